@@ -1,0 +1,1 @@
+//! Limits, capabilities and prices of LLMs, with id resolution.

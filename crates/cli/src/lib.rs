@@ -1,0 +1,1 @@
+//! Count, check, route and send LLM requests from the command line.

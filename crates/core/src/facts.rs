@@ -1,0 +1,89 @@
+use std::num::NonZeroU64;
+
+use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
+
+use crate::{Capabilities, Counting, Prices};
+
+/// What one source, or all of them together, state about a model. Whatever is not stated is
+/// `None`. Serialised, it is left out.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Facts {
+    /// How many tokens it takes and gives.
+    #[serde(skip_serializing_if = "is_default")]
+    pub limits: Limits,
+    /// The length that it was trained for: only a ceiling on the window that is served.
+    #[serde(skip_serializing_if = "is_default")]
+    pub trained_window: Option<NonZeroU64>,
+    /// The limits on an embedding request as a whole. `limits` apply to each of its inputs.
+    #[serde(skip_serializing_if = "is_default")]
+    pub batch: BatchLimits,
+    /// What happens when the input fits and the reserved output does not.
+    #[serde(skip_serializing_if = "is_default")]
+    pub overflow: Option<Overflow>,
+    /// What it can do.
+    #[serde(skip_serializing_if = "is_default")]
+    pub capabilities: Capabilities,
+    /// What it costs.
+    #[serde(skip_serializing_if = "is_default")]
+    pub prices: Prices,
+    /// The first day on which it is no longer served.
+    #[serde(skip_serializing_if = "is_default")]
+    pub retires: Option<NaiveDate>,
+    /// Whether it is stated to be retired already, whatever the date.
+    #[serde(skip_serializing_if = "is_default")]
+    pub retired: Option<bool>,
+    /// Where a local server runs it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hosting: Option<Hosting>,
+    /// How its requests are counted.
+    #[serde(skip_serializing_if = "is_default")]
+    pub counting: Counting,
+}
+
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// A model's three limits, in tokens.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Limits {
+    /// Input and output together.
+    pub context_window: Option<NonZeroU64>,
+    /// Input alone.
+    pub max_input: Option<NonZeroU64>,
+    /// Output alone.
+    pub max_output: Option<NonZeroU64>,
+}
+
+/// The limits on an embedding request as a whole.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct BatchLimits {
+    /// The number of inputs.
+    pub max_inputs: Option<NonZeroU64>,
+    /// The tokens of all inputs together.
+    pub max_tokens: Option<NonZeroU64>,
+}
+
+named! {
+    /// What a provider does when the input fits the window and the reserved output does not.
+    pub enum Overflow as "overflow behaviour" {
+        /// It refuses the request.
+        Rejects = "rejects",
+        /// It takes the request and ends the reply early if it has to.
+        ShortensReply = "shortens_reply",
+    }
+}
+
+named! {
+    /// Where a model that a local server lists really runs.
+    pub enum Hosting as "hosting" {
+        /// On that server.
+        Local = "local",
+        /// In a cloud to which that server relays the prompt.
+        Relayed = "relayed",
+    }
+}

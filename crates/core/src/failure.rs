@@ -1,0 +1,70 @@
+use std::time::Duration;
+
+use serde::Serialize;
+
+/// A call to a provider that failed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
+#[error("{provider}: {message}")]
+#[non_exhaustive]
+pub struct Failure {
+    /// The provider's name.
+    pub provider: String,
+    /// What sort of failure it is.
+    pub class: FailureClass,
+    /// The HTTP status, if an answer came.
+    pub status: Option<u16>,
+    /// How long the provider asks callers to wait.
+    #[serde(skip)]
+    pub retry_after: Option<Duration>,
+    /// What went wrong and what to do next. It holds no key and no prompt.
+    #[serde(skip)]
+    pub message: String,
+}
+
+impl Failure {
+    /// A failure with no status and no wait.
+    pub fn new(
+        provider: impl Into<String>,
+        class: FailureClass,
+        message: impl Into<String>,
+    ) -> Self {
+        let (provider, message) = (provider.into(), message.into());
+        Self { provider, class, status: None, retry_after: None, message }
+    }
+}
+
+named! {
+    /// What sort of failure a call met, judged from the status and the body together.
+    #[non_exhaustive]
+    pub enum FailureClass as "failure class" {
+        /// The connection failed, stalled or ended early.
+        Connection = "connection",
+        /// Too many requests or tokens for now.
+        RateLimited = "rate_limited",
+        /// The provider is overloaded or has a fault of its own.
+        Overloaded = "overloaded",
+        /// The key is missing or bad, or lacks permission.
+        Auth = "auth",
+        /// The account has no credit or has reached its cap.
+        NoCredit = "no_credit",
+        /// The provider does not serve this model.
+        UnknownModel = "unknown_model",
+        /// The request is too long for the model.
+        ContextOverflow = "context_overflow",
+        /// The request alone is over a rate or size limit, so waiting would not help.
+        TooLarge = "too_large",
+        /// The model cannot do what was asked.
+        Unsupported = "unsupported",
+        /// The provider rejects the request for another reason.
+        BadRequest = "bad_request",
+        /// The answer cannot be understood.
+        BadAnswer = "bad_answer",
+    }
+}
+
+impl FailureClass {
+    /// Whether the same call may succeed later or elsewhere, and so may be retried or fall back.
+    pub fn is_passing(self) -> bool {
+        matches!(self, Self::Connection | Self::RateLimited | Self::Overloaded)
+    }
+}

@@ -1,0 +1,57 @@
+//! The data types and errors that the willfit crates share. There is no logic here.
+//!
+//! ```
+//! use willfit_core::{Capability, Message, Model, ModelId, Request};
+//!
+//! let request = Request::builder().system("Be brief.").user("Hello").max_tokens(100).build();
+//! assert_eq!(request.messages[1], Message::user("Hello"));
+//!
+//! // What nobody has stated is unknown: not false, not zero and not a default.
+//! let model = Model::new(ModelId::new("acme", "m"));
+//! assert_eq!(model.facts.limits.context_window, None);
+//! assert_eq!(model.facts.capabilities.get(Capability::Tools), None);
+//! ```
+
+#[macro_use]
+mod named;
+
+mod builder;
+mod capability;
+mod count;
+mod counting;
+mod error;
+mod facts;
+mod failure;
+mod listing;
+mod media;
+mod message;
+mod model;
+mod price;
+mod reply;
+mod request;
+mod tool;
+
+pub use chrono::NaiveDate;
+pub use rust_decimal::Decimal;
+
+pub use crate::{
+    builder::RequestBuilder,
+    capability::{Capabilities, Capability, Operation},
+    count::{Count, Grade, Parts, Span},
+    counting::{Counting, Family, Vocabulary},
+    error::{Error, LimitKind, OverBudget, Result, TokenLimitReached, UnsupportedFeature},
+    facts::{BatchLimits, Facts, Hosting, Limits, Overflow},
+    failure::{Failure, FailureClass},
+    listing::{ListedModel, Listing},
+    media::{Base64, Media, MediaKind, MediaSource},
+    message::{Arguments, CacheTtl, Content, Message, Part, Role, Thought, ToolCall, ToolResult},
+    model::{Host, Layer, Model, ModelId, Source},
+    named::UnknownName,
+    price::{Prices, Rates, Tier, Usage},
+    reply::{Embeddings, Finish, Reply, StreamEvent},
+    request::{
+        EmbeddingInput, Extra, Format, Origin, OutputFormat, Reasoning, ReasoningMode, Request,
+        RequestKind,
+    },
+    tool::{Dialect, Schema, Tool, ToolChoice, ToolKind},
+};

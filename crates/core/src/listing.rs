@@ -1,0 +1,25 @@
+use serde::{Deserialize, Serialize};
+
+use crate::Facts;
+
+/// A provider's answer to "which models do you serve?".
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Listing {
+    /// The models.
+    pub models: Vec<ListedModel>,
+    /// A line for each entry that could not be read.
+    pub warnings: Vec<String>,
+}
+
+/// A model in a listing, with only the facts that the listing substantiates.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ListedModel {
+    /// The id as it goes on the wire.
+    pub id: String,
+    /// Other ids that the provider takes for it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub aliases: Vec<String>,
+    /// What the listing states.
+    #[serde(default)]
+    pub facts: Facts,
+}

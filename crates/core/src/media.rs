@@ -1,0 +1,90 @@
+use std::{fmt, ops::Range, sync::Arc};
+
+/// An image, a sound, a video or a document in a request.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Media {
+    /// Which of those it is.
+    pub kind: MediaKind,
+    /// Where its bytes are.
+    pub source: MediaSource,
+    /// The media type that the body declares, such as `image/png`.
+    pub mime: Option<String>,
+    /// The file name or title.
+    pub name: Option<String>,
+    /// The detail or resolution asked for, as written.
+    pub detail: Option<String>,
+}
+
+impl Media {
+    /// Media with no declared type, name or detail.
+    pub fn new(kind: MediaKind, source: MediaSource) -> Self {
+        Self { kind, source, mime: None, name: None, detail: None }
+    }
+}
+
+named! {
+    /// What sort of thing a piece of media is.
+    pub enum MediaKind as "kind of media" {
+        /// A picture.
+        Image = "image",
+        /// A sound.
+        Audio = "audio",
+        /// A film.
+        Video = "video",
+        /// A PDF or another file.
+        Document = "document",
+    }
+}
+
+/// Where the bytes of a piece of media are.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum MediaSource {
+    /// In the request, without any `data:` prefix.
+    Inline(Base64),
+    /// In the request, as plain text.
+    Text(String),
+    /// At a URL, which willfit never fetches.
+    Url(String),
+    /// With the provider, under this id.
+    File(String),
+}
+
+/// Base64 text. It can point into the request's body, so that large media is not copied.
+#[derive(Clone)]
+pub struct Base64 {
+    backing: Arc<String>,
+    range: Range<usize>,
+}
+
+impl Base64 {
+    /// The given range of `backing`, or `None` if that is not a range of it.
+    pub fn shared(backing: Arc<String>, range: Range<usize>) -> Option<Self> {
+        backing.get(range.clone())?;
+        Some(Self { backing, range })
+    }
+
+    /// The encoded text.
+    pub fn as_str(&self) -> &str {
+        &self.backing[self.range.clone()]
+    }
+}
+
+impl From<String> for Base64 {
+    fn from(text: String) -> Self {
+        Self { range: 0..text.len(), backing: Arc::new(text) }
+    }
+}
+
+impl PartialEq for Base64 {
+    fn eq(&self, other: &Self) -> bool {
+        self.as_str() == other.as_str()
+    }
+}
+
+impl Eq for Base64 {}
+
+impl fmt::Debug for Base64 {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Base64({} bytes)", self.range.len())
+    }
+}

@@ -1,0 +1,234 @@
+use std::borrow::Cow;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::{Extra, Media};
+
+/// One message of a conversation, or one item of a Responses body.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Message {
+    /// Who speaks.
+    pub role: Role,
+    /// What is said, in order.
+    pub parts: Vec<Part>,
+    /// The speaker's name.
+    pub name: Option<String>,
+    /// Its position in the body's list of messages; `None` for top-level system text.
+    pub index: Option<usize>,
+    /// The other fields, such as an item's `id`.
+    pub extra: Extra,
+}
+
+impl Message {
+    /// A message of the given parts.
+    pub fn new(role: Role, parts: impl IntoIterator<Item = impl Into<Part>>) -> Self {
+        let parts = parts.into_iter().map(Into::into).collect();
+        Self { role, parts, name: None, index: None, extra: Extra::new() }
+    }
+
+    /// A system text.
+    pub fn system(text: impl Into<String>) -> Self {
+        Self::new(Role::System, [Content::Text(text.into())])
+    }
+
+    /// A user's text.
+    pub fn user(text: impl Into<String>) -> Self {
+        Self::new(Role::User, [Content::Text(text.into())])
+    }
+
+    /// An assistant's text.
+    pub fn assistant(text: impl Into<String>) -> Self {
+        Self::new(Role::Assistant, [Content::Text(text.into())])
+    }
+
+    /// The text that a tool gave in answer to `call`.
+    pub fn tool_result(call: &ToolCall, text: impl Into<String>) -> Self {
+        let result = ToolResult {
+            call_id: call.id.clone(),
+            name: Some(call.name.clone()),
+            parts: vec![Content::Text(text.into()).into()],
+            is_error: false,
+        };
+        Self::new(Role::Tool, [Content::ToolResult(result)])
+    }
+
+    /// Its text parts, in order.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.parts.iter().filter_map(Part::as_text)
+    }
+
+    /// Its tool calls, in order.
+    pub fn tool_calls(&self) -> impl Iterator<Item = &ToolCall> {
+        self.parts.iter().filter_map(|part| match &part.content {
+            Content::ToolCall(call) => Some(call),
+            _ => None,
+        })
+    }
+
+    /// Its tool results, in order.
+    pub fn tool_results(&self) -> impl Iterator<Item = &ToolResult> {
+        self.parts.iter().filter_map(|part| match &part.content {
+            Content::ToolResult(result) => Some(result),
+            _ => None,
+        })
+    }
+}
+
+named! {
+    /// Who speaks in a message.
+    pub enum Role as "role" {
+        /// The operator.
+        System = "system",
+        /// The operator, under OpenAI's newer name.
+        Developer = "developer",
+        /// The user. In Anthropic and Gemini bodies this role also carries tool results.
+        User = "user",
+        /// The model.
+        Assistant = "assistant",
+        /// A tool.
+        Tool = "tool",
+    }
+}
+
+impl Role {
+    /// Whether this is the operator, under either name.
+    pub fn is_system(self) -> bool {
+        matches!(self, Self::System | Self::Developer)
+    }
+}
+
+/// One piece of a message.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Part {
+    /// What it holds.
+    pub content: Content,
+    /// Set where the body asks for the prompt up to here to be cached.
+    pub cache: Option<CacheTtl>,
+    /// The other fields, such as `citations` or `thoughtSignature`.
+    pub extra: Extra,
+}
+
+impl Part {
+    /// Its text, if it is a text part.
+    pub fn as_text(&self) -> Option<&str> {
+        match &self.content {
+            Content::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// This part and, if it is a tool result, the parts inside it.
+    pub fn with_nested(&self) -> impl Iterator<Item = &Part> {
+        let nested = match &self.content {
+            Content::ToolResult(result) => result.parts.as_slice(),
+            _ => &[],
+        };
+        std::iter::once(self).chain(nested)
+    }
+}
+
+impl From<Content> for Part {
+    fn from(content: Content) -> Self {
+        Self { content, cache: None, extra: Extra::new() }
+    }
+}
+
+/// What a part holds.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Content {
+    /// Text.
+    Text(String),
+    /// A tool result that is a JSON value, as Gemini's are.
+    Json(Value),
+    /// An image, a sound, a video or a document.
+    Media(Media),
+    /// The model's call of a tool.
+    ToolCall(ToolCall),
+    /// A tool's answer. Its parts hold no further results.
+    ToolResult(ToolResult),
+    /// The model's earlier reasoning.
+    Thought(Thought),
+    /// Anything else, such as the trace of a hosted tool. It is never counted as nothing.
+    Other {
+        /// The type that the body gives it.
+        kind: String,
+        /// The whole part, as written.
+        value: Value,
+    },
+}
+
+/// How long a cached prompt is kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum CacheTtl {
+    /// The provider's usual few minutes.
+    Short,
+    /// An hour, at a higher price.
+    Hour,
+}
+
+/// The model's call of a tool.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct ToolCall {
+    /// The id that its result refers to.
+    pub id: Option<String>,
+    /// The tool's name.
+    pub name: String,
+    /// What the tool is given.
+    pub arguments: Arguments,
+}
+
+/// The arguments of a tool call, in the form that the body had.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum Arguments {
+    /// A JSON value.
+    Json(Value),
+    /// A string that is meant to hold JSON, and may not.
+    Encoded(String),
+    /// The free text given to a custom tool.
+    Freeform(String),
+}
+
+impl Arguments {
+    /// The arguments as a JSON value, if they are one.
+    pub fn to_json(&self) -> Option<Cow<'_, Value>> {
+        match self {
+            Self::Json(value) => Some(Cow::Borrowed(value)),
+            Self::Encoded(text) => serde_json::from_str(text).ok().map(Cow::Owned),
+            Self::Freeform(_) => None,
+        }
+    }
+
+    /// The arguments as they were written; compact JSON if they were a value.
+    pub fn to_text(&self) -> Cow<'_, str> {
+        match self {
+            Self::Json(value) => Cow::Owned(value.to_string()),
+            Self::Encoded(text) | Self::Freeform(text) => Cow::Borrowed(text),
+        }
+    }
+}
+
+/// A tool's answer to a call.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ToolResult {
+    /// The id of the call that it answers.
+    pub call_id: Option<String>,
+    /// The tool's name. Readers take it from the call where the body does not repeat it.
+    pub name: Option<String>,
+    /// The answer.
+    pub parts: Vec<Part>,
+    /// Whether the tool failed.
+    pub is_error: bool,
+}
+
+/// Reasoning from an earlier reply, sent back as history.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Thought {
+    /// The readable reasoning or its summary; empty if there is none.
+    pub text: String,
+    /// The provider's signature over the reasoning.
+    pub signature: Option<String>,
+    /// The reasoning in encrypted or redacted form.
+    pub encrypted: Option<String>,
+}

@@ -1,0 +1,156 @@
+use std::{collections::BTreeMap, fmt, sync::Arc};
+
+use chrono::NaiveDate;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use crate::Facts;
+
+/// A model at a provider, with all that is known about it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Model {
+    /// Its name.
+    pub id: ModelId,
+    /// The sort of service that its provider is.
+    pub host: Host,
+    /// The facts of every layer, merged.
+    pub facts: Facts,
+    /// Where each fact comes from, by the fact's name, such as `context_window` or `tools`.
+    pub sources: BTreeMap<&'static str, Source>,
+    /// Whether any layer has a record of it.
+    pub known: bool,
+    /// Whether its provider has been asked for its models and did not list it.
+    pub unlisted: bool,
+}
+
+impl Model {
+    /// A model about which nothing is known, at the host that its provider's name implies.
+    pub fn new(id: ModelId) -> Self {
+        Self {
+            host: id.provider().parse().unwrap_or(Host::OpenAiCompatible),
+            id,
+            facts: Facts::default(),
+            sources: BTreeMap::new(),
+            known: false,
+            unlisted: false,
+        }
+    }
+}
+
+/// `provider/id`, where the id is as it goes on the wire. Cheap to clone.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ModelId {
+    name: Arc<str>,
+    slash: usize,
+}
+
+impl ModelId {
+    /// The model `id` of `provider`.
+    pub fn new(provider: &str, id: &str) -> Self {
+        Self { name: [provider, "/", id].concat().into(), slash: provider.len() }
+    }
+
+    /// The provider's name.
+    pub fn provider(&self) -> &str {
+        &self.name[..self.slash]
+    }
+
+    /// The id as the provider takes it.
+    pub fn wire(&self) -> &str {
+        &self.name[self.slash + 1..]
+    }
+
+    /// `provider/id`.
+    pub fn as_str(&self) -> &str {
+        &self.name
+    }
+}
+
+impl fmt::Display for ModelId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.name)
+    }
+}
+
+impl fmt::Debug for ModelId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(&self.name, f)
+    }
+}
+
+impl Serialize for ModelId {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_str(&self.name)
+    }
+}
+
+impl<'de> Deserialize<'de> for ModelId {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        match String::deserialize(from)?.split_once('/') {
+            Some((provider, id)) if !provider.is_empty() && !id.is_empty() => {
+                Ok(Self::new(provider, id))
+            }
+            _ => Err(de::Error::custom("a model is written as provider/id")),
+        }
+    }
+}
+
+named! {
+    /// The sort of service that a provider is: its `kind` in the configuration. Each but
+    /// `openai-compatible` is also the name of a provider that needs no configuration.
+    pub enum Host as "provider kind" {
+        /// OpenAI.
+        OpenAi = "openai",
+        /// Azure OpenAI and Azure AI Foundry.
+        Azure = "azure",
+        /// Anthropic.
+        Anthropic = "anthropic",
+        /// Amazon Bedrock.
+        Bedrock = "bedrock",
+        /// The Gemini API.
+        Gemini = "gemini",
+        /// Google's Vertex AI.
+        Vertex = "vertex",
+        /// Mistral.
+        Mistral = "mistral",
+        /// Groq.
+        Groq = "groq",
+        /// OpenRouter.
+        OpenRouter = "openrouter",
+        /// DeepSeek.
+        DeepSeek = "deepseek",
+        /// xAI.
+        Xai = "xai",
+        /// An Ollama server.
+        Ollama = "ollama",
+        /// A llama.cpp server.
+        LlamaCpp = "llamacpp",
+        /// Any other server that takes OpenAI's Chat Completions.
+        OpenAiCompatible = "openai-compatible",
+    }
+}
+
+/// Where a fact comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Source {
+    /// The layer that states it.
+    pub layer: Layer,
+    /// The day that layer was written; `None` for the configuration.
+    pub date: Option<NaiveDate>,
+}
+
+named! {
+    /// A layer of facts, from the weakest to the strongest.
+    pub enum Layer as "layer" {
+        /// The catalog that ships with willfit.
+        BuiltIn = "built-in",
+        /// A public data set that the user imported.
+        Imported = "imported",
+        /// willfit's corrections to the data sets.
+        Correction = "correction",
+        /// The provider's own listing.
+        Discovered = "discovered",
+        /// The operator's configuration.
+        Configured = "configured",
+    }
+}

@@ -1,0 +1,98 @@
+use rust_decimal::Decimal;
+use serde::{Serialize, Serializer};
+use serde_json::Value;
+
+use crate::{Message, ToolCall, Usage};
+
+/// A model's answer.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Reply {
+    /// Its text; what there is of it, if the reply was cut off.
+    pub text: String,
+    /// The tool calls that are complete.
+    pub tool_calls: Vec<ToolCall>,
+    /// The tool calls that were cut off, as far as they got. Never run these.
+    pub cut_off_calls: Vec<ToolCall>,
+    /// Why it ended.
+    pub finish: Finish,
+    /// The tokens that the provider reported.
+    pub usage: Option<Usage>,
+    /// What the call cost, in US dollars.
+    pub cost: Option<Decimal>,
+    /// The model that answered, as the provider names it.
+    pub served_model: Option<String>,
+    /// The reply as a turn of history, with its signed reasoning and without cut-off calls.
+    #[serde(skip)]
+    pub message: Message,
+    /// The provider's body; `null` for a stream.
+    pub raw: Value,
+}
+
+/// Why a reply ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Finish {
+    /// The model was done.
+    Stop,
+    /// The model waits for tool results.
+    ToolCalls,
+    /// It reached the output cap.
+    OutputCap,
+    /// It filled the context window.
+    WindowFull,
+    /// The provider's filter stopped it, or the model refused.
+    Filtered,
+    /// Another reason, as the provider names it.
+    Other(String),
+}
+
+impl Finish {
+    /// Whether the reply ran out of tokens.
+    pub fn is_cut_off(&self) -> bool {
+        matches!(self, Self::OutputCap | Self::WindowFull)
+    }
+
+    /// The reason's name.
+    pub fn as_str(&self) -> &str {
+        match self {
+            Self::Stop => "stop",
+            Self::ToolCalls => "tool_calls",
+            Self::OutputCap => "output_cap",
+            Self::WindowFull => "window_full",
+            Self::Filtered => "filtered",
+            Self::Other(reason) => reason,
+        }
+    }
+}
+
+impl Serialize for Finish {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_str(self.as_str())
+    }
+}
+
+/// One step of a streamed reply.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum StreamEvent {
+    /// More text.
+    Text(String),
+    /// More of the model's reasoning.
+    Thought(String),
+    /// The whole reply, last of all. Tool calls come only here, once it is known whether they
+    /// are complete.
+    Done(Box<Reply>),
+}
+
+/// The answer to an embedding request.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Embeddings {
+    /// A vector for each input, in the inputs' order.
+    pub vectors: Vec<Vec<f32>>,
+    /// The tokens that the provider reported.
+    pub usage: Option<Usage>,
+    /// What the call cost, in US dollars.
+    pub cost: Option<Decimal>,
+    /// The model that answered, as the provider names it.
+    pub served_model: Option<String>,
+}

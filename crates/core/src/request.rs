@@ -1,0 +1,163 @@
+use std::{fmt, sync::Arc};
+
+use serde_json::{Map, Value};
+
+use crate::{Content, Message, RequestBuilder, Schema, Tool, ToolChoice};
+
+/// The fields of a JSON object that have no place of their own, in the body's order and spelling.
+pub type Extra = Map<String, Value>;
+
+/// An LLM request, whichever provider's format it was written in.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Request {
+    /// What is asked for.
+    pub kind: RequestKind,
+    /// The model that the body names, as written.
+    pub model: Option<String>,
+    /// The conversation. A body's top-level system text is its first message.
+    pub messages: Vec<Message>,
+    /// The inputs of an embedding request.
+    pub inputs: Vec<EmbeddingInput>,
+    /// The tools on offer.
+    pub tools: Vec<Tool>,
+    /// Whether a tool must be called.
+    pub tool_choice: Option<ToolChoice>,
+    /// Whether one reply may hold several calls.
+    pub parallel_tool_calls: Option<bool>,
+    /// The shape that the reply must have.
+    pub output: Option<OutputFormat>,
+    /// How much the model is asked to think.
+    pub reasoning: Reasoning,
+    /// The cap on output tokens.
+    pub max_tokens: Option<u64>,
+    /// How many replies are asked for.
+    pub choices: Option<u64>,
+    /// Whether the reply is to be streamed.
+    pub stream: bool,
+    /// Whether the body asks the provider to cut an input that is too long.
+    pub truncation: bool,
+    /// The window that the body asks a local server to use (Ollama's `num_ctx`).
+    pub window: Option<u64>,
+    /// The names of the fields that bring in input from the provider's side, such as
+    /// `previous_response_id` or `cachedContent`. Their values stay in `extra`.
+    pub server_state: Vec<String>,
+    /// The other top-level fields, sampling settings among them.
+    pub extra: Extra,
+    /// The body that this was read from. Clear it after changing the content, because a body
+    /// that is already in the provider's format is sent as it is.
+    pub origin: Option<Origin>,
+}
+
+impl Request {
+    /// Starts an empty chat request.
+    pub fn builder() -> RequestBuilder {
+        RequestBuilder::default()
+    }
+
+    /// The format that this was read from, if it was read at all.
+    pub fn format(&self) -> Option<Format> {
+        self.origin.as_ref().map(|origin| origin.format)
+    }
+
+    /// Every piece of content in the conversation, including those inside tool results.
+    pub fn contents(&self) -> impl Iterator<Item = &Content> {
+        let parts = self.messages.iter().flat_map(|message| &message.parts);
+        parts.flat_map(|part| part.with_nested()).map(|part| &part.content)
+    }
+}
+
+/// What a request asks for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum RequestKind {
+    /// The next turn of a conversation.
+    #[default]
+    Chat,
+    /// The continuation of a prompt, which is held as one user message.
+    Completion,
+    /// A vector for each input.
+    Embeddings,
+}
+
+named! {
+    /// The way that an input is written.
+    pub enum Format as "format" {
+        /// Plain text.
+        Text = "text",
+        /// OpenAI's Chat Completions, which many other providers also take.
+        OpenAiChat = "openai-chat",
+        /// OpenAI's Responses.
+        OpenAiResponses = "openai-responses",
+        /// OpenAI's Embeddings.
+        OpenAiEmbeddings = "openai-embeddings",
+        /// Anthropic's Messages.
+        Anthropic = "anthropic",
+        /// Gemini's `generateContent`.
+        Gemini = "gemini",
+        /// Ollama's native API.
+        Ollama = "ollama",
+    }
+}
+
+/// The body that a request was read from.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Origin {
+    /// Its format.
+    pub format: Format,
+    /// Its text. `Arc<String>` takes over a caller's buffer where `Arc<str>` would copy it.
+    pub body: Arc<String>,
+}
+
+impl fmt::Debug for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Origin({}, {} bytes)", self.format, self.body.len())
+    }
+}
+
+/// One input of an embedding request.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum EmbeddingInput {
+    /// A text.
+    Text(String),
+    /// Token ids.
+    Tokens(Vec<u32>),
+}
+
+/// The shape that a reply must have.
+#[derive(Clone, Debug, PartialEq)]
+pub enum OutputFormat {
+    /// Any JSON object.
+    Json,
+    /// JSON that follows a schema.
+    Schema {
+        /// The schema's name.
+        name: Option<String>,
+        /// What the reply is for.
+        description: Option<String>,
+        /// The schema.
+        schema: Schema,
+        /// Whether the provider must hold the model to it.
+        strict: Option<bool>,
+    },
+}
+
+/// A request's settings for thinking.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Reasoning {
+    /// The switch, where the body sets one.
+    pub mode: Option<ReasoningMode>,
+    /// The effort or level as written, such as `none`, `low` or `high`.
+    pub effort: Option<String>,
+    /// The tokens allowed for thinking.
+    pub budget: Option<u64>,
+}
+
+/// Whether a model thinks before it answers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ReasoningMode {
+    /// It does not.
+    Disabled,
+    /// It does.
+    Enabled,
+    /// It decides for itself.
+    Adaptive,
+}

@@ -1,0 +1,1 @@
+//! Predicts the input tokens that an LLM provider will bill for a request.

@@ -1,0 +1,1 @@
+//! Asks LLM providers which models they serve.

@@ -1,0 +1,1 @@
+//! What willfit's provider adapters share: HTTP, retries, streams and failure classes.

@@ -1,0 +1,1 @@
+//! Fit, cost, model selection and trimming for LLM requests.

@@ -1,0 +1,1 @@
+//! The willfit HTTP service.

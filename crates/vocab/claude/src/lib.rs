@@ -1,0 +1,1 @@
+//! Claude vocabulary data for willfit.

@@ -1,0 +1,1 @@
+//! Know an LLM request's tokens, fit, cost and best model before it is sent.

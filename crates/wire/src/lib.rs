@@ -1,0 +1,1 @@
+//! LLM provider bodies to and from willfit's types.

@@ -1,0 +1,60 @@
+//! Regenerates willfit's data and runs its conformance checks and benchmarks.
+
+mod bench;
+mod catalog;
+mod claude;
+mod conformance;
+mod live;
+mod python;
+mod references;
+mod vocab;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::Parser;
+use xshell::Shell;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Derive the built-in catalog from the pinned data sets
+    Catalog(catalog::Args),
+    /// Pack the vocabularies that no crate ships
+    Vocab {
+        /// Change nothing; fail if the committed files are not current
+        #[arg(long)]
+        check: bool,
+    },
+    /// Hold willfit to recorded traffic and to the reference tokenizers
+    Conformance(conformance::Args),
+    /// Test against a real Ollama and a real llama.cpp on loopback
+    Live(live::Args),
+    /// Measure willfit and its peers side by side
+    Bench(bench::Args),
+}
+
+fn main() -> Result<()> {
+    let shell = Shell::new()?;
+    shell.change_dir(root());
+    match Task::parse() {
+        Task::Catalog(args) => catalog::run(&shell, args),
+        Task::Vocab { check } => {
+            vocab::pack(&shell, check).and_then(|()| claude::pack(&shell, check))
+        }
+        Task::Conformance(args) => conformance::run(&shell, args),
+        Task::Live(args) => live::run(&shell, args),
+        Task::Bench(args) => bench::run(&shell, args),
+    }
+}
+
+/// The workspace's top folder.
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap_or(Path::new("."))
+}
+
+/// Where downloads and what is derived from them are kept between runs.
+fn cache() -> PathBuf {
+    std::env::var_os("WILLFIT_XTASK_CACHE")
+        .map_or_else(|| root().join("target/xtask"), PathBuf::from)
+}

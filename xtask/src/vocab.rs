@@ -1,0 +1,3 @@
+pub(crate) fn pack(_shell: &xshell::Shell, _check: bool) -> anyhow::Result<()> {
+    Ok(())
+}
