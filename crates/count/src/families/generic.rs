@@ -1,0 +1,120 @@
+//! A model whose framing is not known. Its ranges span what the known families do.
+
+use willfit_core::{
+    Content, Media, MediaKind, OutputFormat, Part, Request, Span, Thought, Tool, ToolKind,
+};
+
+use crate::{
+    json::Style,
+    media::Measured,
+    tally::{Share, Tally},
+};
+
+const FRAMING: &str = "the model's prompt format is not known; its framing is estimated";
+const MEDIA: &str = "the model's rule for media is not known; media is estimated";
+
+pub(super) fn count(request: &Request, tally: &mut Tally) {
+    // Many chat templates add a default system text.
+    tally.guess(Share::Framing, Span::new(0, 3, 48), FRAMING);
+    for message in &request.messages {
+        let share = if message.role.is_system() { Share::System } else { Share::Messages };
+        tally.add(Share::Framing, Span::new(0, 4, 8));
+        for part in message.parts.iter().flat_map(Part::with_nested) {
+            content(&part.content, share, tally);
+        }
+    }
+    if !request.tools.is_empty() {
+        tally.add(Share::Tools, Span::new(0, 60, 800));
+        request.tools.iter().for_each(|it| tool(it, tally));
+    }
+    if let Some(OutputFormat::Schema { schema, .. }) = &request.output {
+        // Local servers enforce a schema while sampling and put none of it in the prompt.
+        let written = tally.measure(&Style::SPACED.render(&schema.value));
+        tally.add(Share::Schema, Span::new(0, written.tokens, written.high * 2 + 120));
+    }
+}
+
+fn content(content: &Content, share: Share, tally: &mut Tally) {
+    match content {
+        Content::Text(text) => _ = tally.text(share, text),
+        Content::Json(value) => json(&Style::SPACED.render(value), share, tally),
+        Content::Media(it) => media(it, tally),
+        Content::ToolCall(call) => {
+            tally.text(share, &call.name);
+            json(&call.arguments.to_text(), share, tally);
+            tally.add(Share::Framing, Span::new(0, 12, 60));
+        }
+        Content::ToolResult(_) => tally.add(Share::Framing, Span::new(0, 6, 30)),
+        Content::Thought(it) => thought(it, tally),
+        Content::Other { kind, value } => tally.unknown_part(share, kind, value),
+    }
+}
+
+fn tool(tool: &Tool, tally: &mut Tally) {
+    if matches!(tool.kind, ToolKind::Hosted(_)) {
+        return tally.unseen("a hosted tool adds input that only the provider can see");
+    }
+    tally.text(Share::Tools, &tool.name);
+    tally.text(Share::Tools, tool.description.as_deref().unwrap_or_default());
+    tally.add(Share::Tools, Span::new(0, 20, 40));
+    if let Some(parameters) = &tool.parameters {
+        json(&Style::SPACED.render(&parameters.value), Share::Tools, tally);
+    }
+}
+
+/// JSON may be rewritten as terse type declarations, or indented.
+fn json(text: &str, share: Share, tally: &mut Tally) {
+    let written = tally.text(share, text);
+    tally.doubt(written.low * 2 / 3, written.high * 2 / 3, FRAMING);
+}
+
+fn thought(thought: &Thought, tally: &mut Tally) {
+    let readable = tally.measure(&thought.text);
+    let hidden = thought.encrypted.as_ref().map_or(0, |data| data.len() as u64 / 3);
+    let why = "earlier reasoning may or may not be kept in the prompt";
+    tally.guess(Share::Messages, Span::new(0, readable.tokens, readable.high + hidden + 8), why);
+}
+
+/// Counts media for a model that has no published rule for it.
+pub(super) fn media(media: &Media, tally: &mut Tally) {
+    let image = Span::new(16, 768, 16_384);
+    let over = |seconds: f64, [low, best, high]: [f64; 3]| {
+        Span::new(
+            (seconds * low) as u64,
+            (seconds * best).ceil() as u64,
+            (seconds * high) as u64 + 1500,
+        )
+    };
+    let span = match &*tally.media(media) {
+        Measured::Image { width, height } => {
+            // Patches of 28 px are the most common; tiling models go up to a few thousand.
+            let patches = u64::from(width.div_ceil(28)) * u64::from(height.div_ceil(28));
+            Span::new(
+                patches.min(image.low),
+                patches.clamp(1, 2048),
+                patches.clamp(4096, image.high),
+            )
+        }
+        Measured::Audio { seconds } => over(*seconds, [6.0, 25.0, 50.0]),
+        Measured::Video { seconds } => over(*seconds, [30.0, 263.0, 1500.0]),
+        Measured::Pdf { pages } => {
+            let text: Span = pages.iter().map(|page| tally.measure(&page.text)).sum();
+            let pages = pages.len() as u64;
+            Span::new(
+                text.low.min(pages * 258),
+                text.tokens + pages * 258,
+                text.high + pages * 4800,
+            )
+        }
+        Measured::Text(text) => tally.measure(text) + Span::new(0, 10, 50),
+        Measured::Unreadable { .. } if media.kind == MediaKind::Image => image,
+        Measured::Unreadable { .. } => {
+            tally.unseen("a file cannot be read, so its size is not known");
+            Span::new(1, 258, 258)
+        }
+        Measured::Remote => {
+            return tally.unseen("a file at a URL or with the provider is not fetched");
+        }
+    };
+    tally.guess(Share::Media, span, MEDIA);
+}

@@ -1,0 +1,223 @@
+//! The running total that a family's rules add to.
+
+use std::{borrow::Cow, rc::Rc};
+
+use serde_json::Value;
+use willfit_core::{Count, Error, Grade, Media, Parts, Result, Span};
+
+use crate::{
+    media::{Measured, Measurements},
+    meter::Meter,
+};
+
+/// Rules may take away this many tokens more than they add later on, so a count that stops at a
+/// limit goes on until it is this far past it.
+const SLACK: u64 = 1024;
+
+/// Where tokens come from: a field of [`Parts`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Share {
+    System,
+    Messages,
+    Tools,
+    Schema,
+    Media,
+    Framing,
+}
+
+/// A count in progress. It is `exact` until a rule says otherwise.
+///
+/// After a failure, or past the limit, text is no longer tokenized and [`finish`](Self::finish)
+/// reports why. Rules therefore have no errors to pass on.
+pub(crate) struct Tally<'a> {
+    meter: Meter<'a>,
+    media: &'a Measurements,
+    limit: u64,
+    shares: [u64; 6],
+    /// How far the bill may lie below and above the sum of the shares.
+    below: u64,
+    above: u64,
+    /// The share of the sum that came from the meter.
+    metered: u64,
+    grade: Grade,
+    notes: Vec<Cow<'static, str>>,
+    billing_only: u64,
+    inputs: Vec<Span>,
+    stopped: Option<Result<()>>,
+}
+
+impl<'a> Tally<'a> {
+    pub(crate) fn new(meter: Meter<'a>, media: &'a Measurements, limit: u64) -> Self {
+        Self {
+            meter,
+            media,
+            limit,
+            shares: [0; 6],
+            below: 0,
+            above: 0,
+            metered: 0,
+            grade: Grade::Exact,
+            notes: Vec::new(),
+            billing_only: 0,
+            inputs: Vec::new(),
+            stopped: None,
+        }
+    }
+
+    /// Adds the tokens of `text`, and gives them. Long texts are remembered between calls, so pass
+    /// each message alone wherever the cut is a true token boundary.
+    pub(crate) fn text(&mut self, share: Share, text: &str) -> Span {
+        let room = self.limit.saturating_add(SLACK).saturating_sub(self.tokens());
+        let span = self.measure_up_to(text, room);
+        self.metered = self.metered.saturating_add(span.tokens);
+        self.add(share, span);
+        span
+    }
+
+    /// The tokens of `text`, without adding them.
+    pub(crate) fn measure(&mut self, text: &str) -> Span {
+        self.measure_up_to(text, u64::MAX)
+    }
+
+    /// Adds tokens by a confirmed rule.
+    pub(crate) fn fixed(&mut self, share: Share, tokens: u64) {
+        self.add(share, Span::exact(tokens));
+    }
+
+    /// Adds a span that came from [`measure`](Self::measure) or [`apart`](Self::apart).
+    pub(crate) fn add(&mut self, share: Share, span: Span) {
+        let total = &mut self.shares[share as usize];
+        *total = total.saturating_add(span.tokens);
+        self.below = self.below.saturating_add(span.tokens.saturating_sub(span.low));
+        self.above = self.above.saturating_add(span.high.saturating_sub(span.tokens));
+    }
+
+    /// Takes away tokens that were added: from `share` as far as it goes, then from the others.
+    pub(crate) fn subtract(&mut self, share: Share, mut tokens: u64) {
+        for at in std::iter::once(share as usize).chain((0..self.shares.len()).rev()) {
+            let taken = tokens.min(self.shares[at]);
+            self.shares[at] -= taken;
+            tokens -= taken;
+        }
+    }
+
+    /// Adds tokens by a rule that is not confirmed.
+    pub(crate) fn guess(&mut self, share: Share, span: Span, why: impl Into<Cow<'static, str>>) {
+        self.add(share, span);
+        self.lower_grade(Grade::Estimated, why.into());
+    }
+
+    /// Widens the range, without moving the best figure.
+    pub(crate) fn doubt(&mut self, below: u64, above: u64, why: impl Into<Cow<'static, str>>) {
+        self.below = self.below.saturating_add(below);
+        self.above = self.above.saturating_add(above);
+        self.lower_grade(Grade::Estimated, why.into());
+    }
+
+    /// Records that the provider will add input that is not in the request.
+    pub(crate) fn unseen(&mut self, why: impl Into<Cow<'static, str>>) {
+        self.lower_grade(Grade::Partial, why.into());
+    }
+
+    /// Counts a part that no rule covers, by the text in it. That text may be billed or not, and
+    /// so may more.
+    pub(crate) fn unknown_part(&mut self, share: Share, kind: &str, value: &Value) {
+        let tokens = self.measure(&value.to_string()).tokens;
+        self.add(share, Span::new(0, tokens, tokens));
+        let kind: String = kind.chars().take(48).flat_map(char::escape_debug).collect();
+        self.unseen(format!("there is no rule for a part of type `{kind}`"));
+    }
+
+    /// Marks tokens, already added, as billing units that are not known to fill the window.
+    pub(crate) fn billing_only(&mut self, tokens: u64) {
+        self.billing_only = self.billing_only.saturating_add(tokens);
+    }
+
+    /// Runs `rules` on their own, and gives what they add without adding it: for weighing two
+    /// ways that a request may be billed. Their notes and grade carry over.
+    pub(crate) fn apart(&mut self, rules: impl FnOnce(&mut Tally<'a>)) -> Span {
+        let mut inner = Tally::new(self.meter, self.media, u64::MAX);
+        inner.stopped.clone_from(&self.stopped);
+        rules(&mut inner);
+        let span = inner.span();
+        self.stopped = inner.stopped;
+        inner.notes.into_iter().for_each(|note| self.lower_grade(inner.grade, note));
+        span
+    }
+
+    /// Adds one input of an embedding request.
+    pub(crate) fn input(&mut self, span: Span) {
+        self.add(Share::Messages, span);
+        self.inputs.push(span);
+    }
+
+    /// What the header of `media` says. It is read once, however many models are counted.
+    pub(crate) fn media(&mut self, media: &Media) -> Rc<Measured> {
+        self.media.of(media).unwrap_or_else(|error| {
+            self.fail(error);
+            Rc::new(Measured::Remote)
+        })
+    }
+
+    /// Ends the count with an error.
+    pub(crate) fn fail(&mut self, error: Error) {
+        self.stopped.get_or_insert(Err(error));
+    }
+
+    /// Whether the outcome is settled, so that there is no use in rendering more.
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.stopped.is_some()
+    }
+
+    /// The sum so far.
+    pub(crate) fn tokens(&self) -> u64 {
+        self.shares.iter().fold(0, |sum, share| sum.saturating_add(*share))
+    }
+
+    /// The count, or `None` if it is over the limit.
+    pub(crate) fn finish(mut self) -> Result<Option<Count>> {
+        if let Some(stopped) = self.stopped {
+            return stopped.map(|()| None);
+        }
+        if let Some(why) = self.meter.doubt() {
+            self.lower_grade(Grade::Estimated, why.into());
+        }
+        let span = self.span();
+        let mut count = match self.grade {
+            Grade::Exact if span.low == span.high => Count::exact(span.tokens),
+            Grade::Exact | Grade::Estimated => Count::estimated(span),
+            Grade::Partial => Count::partial(span),
+        };
+        let [system, messages, tools, schema, media, framing] = self.shares;
+        count.parts = Parts { system, messages, tools, schema, media, framing };
+        (count.notes, count.inputs, count.billing_only) =
+            (self.notes, self.inputs, self.billing_only);
+        Ok((count.tokens <= self.limit).then_some(count))
+    }
+
+    fn span(&self) -> Span {
+        let (tokens, (below, above)) = (self.tokens(), self.meter.margins(self.metered));
+        let low = tokens.saturating_sub(self.below.saturating_add(below));
+        Span::new(low, tokens, tokens.saturating_add(self.above).saturating_add(above))
+    }
+
+    fn measure_up_to(&mut self, text: &str, limit: u64) -> Span {
+        if text.is_empty() || self.is_stopped() {
+            return Span::default();
+        }
+        match self.meter.measure(text, limit) {
+            Ok(Some(span)) => return span,
+            outcome => self.stopped = Some(outcome.map(drop)),
+        }
+        Span::default()
+    }
+
+    fn lower_grade(&mut self, grade: Grade, why: Cow<'static, str>) {
+        // Notes can quote the request's part types, of which there may be any number.
+        const MOST_NOTES: usize = 16;
+        self.grade = self.grade.max(grade);
+        if self.notes.len() < MOST_NOTES && !self.notes.contains(&why) {
+            self.notes.push(why);
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! Counts of whole requests, by family.
+
+mod claude;
+mod gemini;
+mod openai;
+mod others;
+mod support;
