@@ -7,7 +7,8 @@ pub struct Media {
     pub kind: MediaKind,
     /// Where its bytes are.
     pub source: MediaSource,
-    /// The media type that the body declares, such as `image/png`.
+    /// The media type that the body declares, such as `image/png`. OpenAI's audio `format`
+    /// becomes `audio/wav` or `audio/mp3`.
     pub mime: Option<String>,
     /// The file name or title.
     pub name: Option<String>,

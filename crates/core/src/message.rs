@@ -10,13 +10,16 @@ use crate::{Extra, Media};
 pub struct Message {
     /// Who speaks.
     pub role: Role,
-    /// What is said, in order.
+    /// What is said, in order. Where these are separate fields, the order is reasoning, Ollama's
+    /// images, content, refusal, tool calls. An empty string is a part; a null is none.
     pub parts: Vec<Part>,
-    /// The speaker's name.
+    /// The speaker's name. That of a tool is in its [`ToolResult`].
     pub name: Option<String>,
     /// Its position in the body's list of messages; `None` for top-level system text.
     pub index: Option<usize>,
-    /// The other fields, such as an item's `id`.
+    /// The other fields, such as a Responses item's `id`, `status` and `namespace`, a reasoning
+    /// item's `summary` and `content`, or OpenRouter's `reasoning_details`. A Gemini content
+    /// without a role is the user's and has `"role": null` here.
     pub extra: Extra,
 }
 
@@ -103,7 +106,8 @@ impl Role {
 pub struct Part {
     /// What it holds.
     pub content: Content,
-    /// Set where the body asks for the prompt up to here to be cached.
+    /// Set where the body asks for the prompt up to here to be cached. A top-level
+    /// `cache_control` marks the last part.
     pub cache: Option<CacheTtl>,
     /// The other fields, such as `citations` or `thoughtSignature`.
     pub extra: Extra,
@@ -227,7 +231,8 @@ pub struct ToolResult {
 pub struct Thought {
     /// The readable reasoning or its summary; empty if there is none.
     pub text: String,
-    /// The provider's signature over the reasoning.
+    /// Anthropic's signature over the reasoning. Gemini's can be on any part, so it stays in
+    /// [`Part::extra`] as `thoughtSignature` or `thought_signature`.
     pub signature: Option<String>,
     /// The reasoning in encrypted or redacted form.
     pub encrypted: Option<String>,

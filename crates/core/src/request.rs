@@ -5,6 +5,9 @@ use serde_json::{Map, Value};
 use crate::{Content, Message, RequestBuilder, Schema, Tool, ToolChoice};
 
 /// The fields of a JSON object that have no place of their own, in the body's order and spelling.
+///
+/// Nulls are left out. What remains of a nested object stays under that object's name, as in
+/// `{"output_config": {"task_budget": …}}` or `{"generationConfig": {"temperature": 0}}`.
 pub type Extra = Map<String, Value>;
 
 /// An LLM request, whichever provider's format it was written in.
@@ -20,7 +23,8 @@ pub struct Request {
     pub inputs: Vec<EmbeddingInput>,
     /// The tools on offer.
     pub tools: Vec<Tool>,
-    /// Whether a tool must be called.
+    /// Whether a tool must be called. A choice of a hosted tool, and Gemini's `VALIDATED`, are
+    /// the nearest choice here and also stay in `extra`.
     pub tool_choice: Option<ToolChoice>,
     /// Whether one reply may hold several calls.
     pub parallel_tool_calls: Option<bool>,
@@ -72,7 +76,9 @@ pub enum RequestKind {
     /// The next turn of a conversation.
     #[default]
     Chat,
-    /// The continuation of a prompt, which is held as one user message.
+    /// The continuation of a prompt, which is held as one user message with a part for each
+    /// prompt. Token ids are a [`Content::Other`] of kind `tokens`. An Ollama prompt that goes
+    /// through the model's chat template is a `Chat`.
     Completion,
     /// A vector for each input.
     Embeddings,

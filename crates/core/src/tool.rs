@@ -17,7 +17,8 @@ pub struct Tool {
     pub strict: Option<bool>,
     /// Set where the body asks for the prompt up to here to be cached.
     pub cache: Option<CacheTtl>,
-    /// The other fields, such as `defer_loading`, a grammar or a hosted tool's settings.
+    /// The other fields, such as `defer_loading`, a custom tool's `format` or all of a hosted
+    /// tool's settings but its name.
     pub extra: Extra,
 }
 

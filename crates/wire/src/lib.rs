@@ -1,1 +1,35 @@
 //! LLM provider bodies to and from willfit's types.
+//!
+//! ```
+//! use willfit_core::Format;
+//! use willfit_wire::{Hint, read};
+//!
+//! let body = r#"{"system": "Be brief.", "messages": [{"role": "user", "content": "Hi"}]}"#;
+//! let request = read(body, None, |_model| Hint::default())?;
+//! assert_eq!(request.format(), Some(Format::Anthropic));
+//! assert_eq!(request.messages.len(), 2);
+//! # Ok::<(), willfit_core::Error>(())
+//! ```
+
+// The formats share helpers, and no one format uses them all.
+#![cfg_attr(
+    not(all(feature = "anthropic", feature = "gemini", feature = "ollama", feature = "openai")),
+    allow(dead_code, unused_imports)
+)]
+
+#[cfg(feature = "anthropic")]
+mod anthropic;
+mod codec;
+#[cfg(feature = "gemini")]
+mod gemini;
+mod json;
+#[cfg(feature = "ollama")]
+mod ollama;
+#[cfg(feature = "openai")]
+mod openai;
+mod read;
+
+pub use crate::{
+    json::{MAX_DEPTH, MAX_VALUES},
+    read::{Hint, MAX_BYTES, read},
+};

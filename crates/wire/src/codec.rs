@@ -1,0 +1,42 @@
+//! What every format provides, and the one place that knows which formats are compiled in.
+
+use willfit_core::{Error, Format, Request, Result};
+
+use crate::{
+    json::{Object, Parsed},
+    read::Body,
+};
+
+pub(crate) trait Codec: Sync {
+    /// Takes from `fields` all that has a place in a request, and leaves the rest.
+    fn read(&self, fields: &mut Object<'_>, body: &Body) -> Parsed<Request>;
+}
+
+pub(crate) fn codec(format: Format) -> Result<&'static dyn Codec> {
+    match format {
+        #[cfg(feature = "openai")]
+        Format::OpenAiChat => Ok(&crate::openai::Chat),
+        #[cfg(feature = "openai")]
+        Format::OpenAiResponses => Ok(&crate::openai::Responses),
+        #[cfg(feature = "openai")]
+        Format::OpenAiEmbeddings => Ok(&crate::openai::Embed),
+        #[cfg(feature = "anthropic")]
+        Format::Anthropic => Ok(&crate::anthropic::Anthropic),
+        #[cfg(feature = "gemini")]
+        Format::Gemini => Ok(&crate::gemini::Gemini),
+        #[cfg(feature = "ollama")]
+        Format::Ollama => Ok(&crate::ollama::Ollama),
+        Format::Text => Err(Error::config("text is not a provider's format")),
+        #[allow(unreachable_patterns, reason = "reached when a feature is off")]
+        _ => Err(Error::config(format_args!("this build has no support for the {format} format"))),
+    }
+}
+
+/// The field of a chat body that lists its messages.
+pub(crate) fn list_field(format: Format) -> &'static str {
+    match format {
+        Format::OpenAiResponses | Format::OpenAiEmbeddings => "input",
+        Format::Gemini => "contents",
+        _ => "messages",
+    }
+}

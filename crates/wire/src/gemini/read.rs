@@ -1,0 +1,182 @@
+use serde_json::Value;
+use willfit_core::{
+    Content, Dialect, EmbeddingInput, Media, MediaKind, Message, OutputFormat, Part, Reasoning,
+    ReasoningMode, Request, Role, Schema, Tool, ToolChoice, ToolKind,
+};
+
+use crate::{
+    json::{Fault, Json, Object, Parsed},
+    read::{Body, content, media, settings, tools},
+};
+
+pub(super) fn request(top: &mut Object<'_>, body: &Body) -> Parsed<Request> {
+    top.flatten("generateContentRequest")?;
+    if !top.has("contents") && (top.has("content") || top.has("requests")) {
+        return embedding(top);
+    }
+    let mut messages = top.need("contents", |json| match json {
+        Json::Array(_) => content::messages(json, |fields| message(fields, body)),
+        one => content::messages(Json::Array(vec![one]), |fields| message(fields, body)),
+    })?;
+    let system = top.get("systemInstruction", |json| match json {
+        Json::String(text) => Ok(Message::system(text)),
+        json => Ok(Message { role: Role::System, ..message(json.object()?, body)? }),
+    })?;
+    messages.splice(..0, system);
+    let tools = top.get("tools", |groups| groups.one_or_list(tool_group))?.unwrap_or_default();
+    let choice = top.within("toolConfig", |it| it.within("functionCallingConfig", tool_choice))?;
+    Ok(Request {
+        messages,
+        tools: tools.into_iter().flatten().collect(),
+        tool_choice: choice.flatten(),
+        server_state: settings::server_state(top, &["cachedContent", "cached_content"]),
+        ..top.within("generationConfig", generation_config)?.unwrap_or_default()
+    })
+}
+
+/// The settings of each entry of a batch stay in `requests`.
+fn embedding(top: &mut Object<'_>) -> Parsed<Request> {
+    let input = |content: &Json<'_>| {
+        let parts = content.peek("parts").ok_or_else(|| Fault::missing("parts"))?;
+        let texts = parts.clone().one_or_list(|part| part.object()?.need("text", Json::string));
+        Ok(EmbeddingInput::Text(texts.map_err(|fault| fault.in_field("parts"))?.concat()))
+    };
+    let inputs = match top.peek("requests") {
+        Some(batch) => (batch.clone())
+            .list(|entry| entry.object()?.need("content", |content| input(&content)))
+            .map_err(|fault| fault.in_field("requests"))?,
+        None => vec![top.need("content", |content| input(&content))?],
+    };
+    Ok(settings::embedding(inputs))
+}
+
+fn generation_config(config: &mut Object<'_>) -> Parsed<Request> {
+    let is_json = config.peek_str("responseMimeType") == Some("application/json");
+    if is_json || config.peek_str("responseMimeType") == Some("text/plain") {
+        config.take("responseMimeType");
+    }
+    let schema = schema(config, "responseJsonSchema", "responseSchema")?;
+    Ok(Request {
+        output: schema.map(settings::unnamed_schema).or(is_json.then_some(OutputFormat::Json)),
+        reasoning: config.within("thinkingConfig", thinking)?.unwrap_or_default(),
+        max_tokens: config.get("maxOutputTokens", Json::positive)?,
+        choices: config.get("candidateCount", Json::count)?.filter(|&count| count > 0),
+        ..Request::default()
+    })
+}
+
+fn thinking(config: &mut Object<'_>) -> Parsed<Reasoning> {
+    let budget = config.get("thinkingBudget", Json::integer)?;
+    Ok(Reasoning {
+        mode: budget
+            .map(|it| if it < 0 { ReasoningMode::Adaptive } else { settings::switch(it > 0) }),
+        effort: config.string("thinkingLevel")?,
+        budget: budget.and_then(|budget| budget.try_into().ok()).filter(|&budget| budget > 0),
+    })
+}
+
+fn schema(fields: &mut Object<'_>, json_schema: &str, open_api: &str) -> Parsed<Option<Schema>> {
+    let subset = fields.get(open_api, tools::schema)?;
+    let subset = subset.map(|schema| Schema { dialect: Dialect::OpenApi, ..schema });
+    Ok(fields.get(json_schema, tools::schema)?.or(subset))
+}
+
+fn tool_group(json: Json<'_>) -> Parsed<Vec<Tool>> {
+    let mut group = json.object()?;
+    let mut tools =
+        group.get("functionDeclarations", |it| it.one_or_list(function))?.unwrap_or_default();
+    tools.extend(group.into_extra().into_iter().map(|(kind, settings)| Tool {
+        kind: ToolKind::Hosted(kind),
+        extra: settings.as_object().cloned().unwrap_or_default(),
+        ..Tool::default()
+    }));
+    Ok(tools)
+}
+
+fn function(json: Json<'_>) -> Parsed<Tool> {
+    let mut fields = json.object()?;
+    let parameters = schema(&mut fields, "parametersJsonSchema", "parameters")?;
+    let tool = Tool { parameters, ..tools::definition(&mut fields, "parameters")? };
+    Ok(tools::finish(tool, fields))
+}
+
+fn tool_choice(config: &mut Object<'_>) -> Parsed<ToolChoice> {
+    let mode = config.peek_str("mode").unwrap_or_default().to_ascii_uppercase();
+    if matches!(&*mode, "AUTO" | "ANY" | "NONE") {
+        config.take("mode");
+    }
+    let mut names = config.list("allowedFunctionNames", Json::string)?;
+    Ok(match (&*mode, names.len()) {
+        ("NONE", _) => ToolChoice::None,
+        ("ANY", 0) => ToolChoice::Required,
+        ("ANY", 1) => ToolChoice::Named(names.remove(0)),
+        (_, 0) => ToolChoice::Auto,
+        _ => ToolChoice::Among { names, required: mode == "ANY" },
+    })
+}
+
+fn message(mut fields: Object<'_>, body: &Body) -> Parsed<Message> {
+    if fields.peek_str("role") == Some("") {
+        fields.take("role");
+    }
+    let role = fields.get("role", content::role)?;
+    let parts = fields.need("parts", |it| parts(it, body))?;
+    let mut message = content::message(role.unwrap_or(Role::User), parts, fields);
+    if role.is_none() {
+        message.extra.insert("role".into(), Value::Null);
+    }
+    Ok(message)
+}
+
+pub(super) fn parts(json: Json<'_>, body: &Body) -> Parsed<Vec<Part>> {
+    json.one_or_list(|json| {
+        let mut fields = json.object()?;
+        let call = |call: &mut Object<'_>| tools::call(call.string("id")?, call, "args");
+        if let Some(call) = fields.within("functionCall", call)? {
+            fields.is_on("thought")?;
+            return Ok(content::part(call, fields));
+        }
+        if let Some(result) = fields.within("functionResponse", |it| response(it, body))? {
+            fields.is_on("thought")?;
+            return Ok(content::part(result, fields));
+        }
+        plain_part(fields, body)
+    })
+}
+
+fn response(fields: &mut Object<'_>, body: &Body) -> Parsed<Content> {
+    let answer = fields.take("response").map(|json| Content::Json(json.into()).into());
+    let attached = fields.list("parts", |part| plain_part(part.object()?, body))?;
+    let parts = answer.into_iter().chain(attached).collect();
+    Ok(tools::result(fields.string("id")?, fields.string("name")?, parts))
+}
+
+/// A part that may also stand inside a function's response.
+fn plain_part(mut fields: Object<'_>, body: &Body) -> Parsed<Part> {
+    let kind = MediaKind::Document;
+    let inline = fields.within("inlineData", |blob| {
+        labelled(blob.need("data", |data| media::from_data(kind, data, body))?, blob)
+    })?;
+    let linked = fields.within("fileData", |file| {
+        labelled(file.need("fileUri", |url| media::from_url(kind, url, body))?, file)
+    })?;
+    if let Some(media) = inline.or(linked) {
+        let detail = fields.within("mediaResolution", |it| it.string("level"))?.flatten();
+        fields.is_on("thought")?;
+        return Ok(content::part(Content::Media(Media { detail, ..media }), fields));
+    }
+    let unknown = fields.iter().map(|(name, _)| name).find(|name| !name.starts_with("thought"));
+    if let Some(kind) = unknown.filter(|_| !fields.has("text")).map(str::to_owned) {
+        return Ok(content::other(&kind, fields));
+    }
+    // A part may hold nothing but a signature.
+    let text = fields.string("text")?.unwrap_or_default();
+    let content =
+        if fields.is_on("thought")? { content::thought(text) } else { Content::Text(text) };
+    Ok(content::part(content, fields))
+}
+
+fn labelled(media: Media, fields: &mut Object<'_>) -> Parsed<Media> {
+    let name = fields.string("displayName")?;
+    Ok(media::typed(Media { name, ..media }, fields.string("mimeType")?))
+}

@@ -1,0 +1,152 @@
+use std::borrow::Cow;
+
+use serde_json::Value;
+use willfit_core::Extra;
+
+use super::{Fault, Json, Parsed};
+
+/// The fields of an object that have not been read yet, in order.
+///
+/// A null counts as absent, the last of a repeated name wins, and a name asked for in camelCase
+/// also matches its snake_case spelling, as Gemini's do.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Object<'a>(pub(super) Vec<(Cow<'a, str>, Json<'a>)>);
+
+impl<'a> Object<'a> {
+    pub(crate) fn of(name: &'a str, value: Json<'a>) -> Self {
+        Self(vec![(name.into(), value)])
+    }
+
+    /// The fields that are not null.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &Json<'a>)> {
+        self.0.iter().filter(|(_, it)| !matches!(it, Json::Null)).map(|(name, it)| (&**name, it))
+    }
+
+    pub(crate) fn peek(&self, name: &str) -> Option<&Json<'a>> {
+        self.position(name).map(|at| &self.0[at].1)
+    }
+
+    pub(crate) fn peek_str(&self, name: &str) -> Option<&str> {
+        self.peek(name)?.as_str()
+    }
+
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.position(name).is_some()
+    }
+
+    /// Removes a field as it is.
+    pub(crate) fn take(&mut self, name: &str) -> Option<Json<'a>> {
+        self.remove(name).map(|(_, value)| value)
+    }
+
+    /// Removes a field and reads it.
+    pub(crate) fn get<T>(
+        &mut self,
+        name: &str,
+        read: impl FnOnce(Json<'a>) -> Parsed<T>,
+    ) -> Parsed<Option<T>> {
+        let Some((name, value)) = self.remove(name) else { return Ok(None) };
+        read(value).map(Some).map_err(|fault| fault.in_field(&name))
+    }
+
+    /// Removes and reads a field that must be there.
+    pub(crate) fn need<T>(
+        &mut self,
+        name: &str,
+        read: impl FnOnce(Json<'a>) -> Parsed<T>,
+    ) -> Parsed<T> {
+        self.get(name, read)?.ok_or_else(|| Fault::missing(name))
+    }
+
+    pub(crate) fn string(&mut self, name: &str) -> Parsed<Option<String>> {
+        self.get(name, Json::string)
+    }
+
+    /// Removes a switch that is off unless it is given.
+    pub(crate) fn is_on(&mut self, name: &str) -> Parsed<bool> {
+        Ok(self.get(name, Json::flag)? == Some(true))
+    }
+
+    /// Removes an array, which may be absent, and reads each item.
+    pub(crate) fn list<T>(
+        &mut self,
+        name: &str,
+        read: impl FnMut(Json<'a>) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
+        Ok(self.get(name, |items| items.list(read))?.unwrap_or_default())
+    }
+
+    /// Reads from a nested object. Whatever `read` leaves of it stays in its place.
+    pub(crate) fn within<T>(
+        &mut self,
+        name: &str,
+        read: impl FnOnce(&mut Self) -> Parsed<T>,
+    ) -> Parsed<Option<T>> {
+        let Some(at) = self.position(name) else { return Ok(None) };
+        let (written, value) = &mut self.0[at];
+        let Json::Object(nested) = value else {
+            return Err(value.expected("an object").in_field(written));
+        };
+        let found = read(nested).map_err(|fault| fault.in_field(written))?;
+        if nested.iter().next().is_none() {
+            self.remove(name);
+        }
+        Ok(Some(found))
+    }
+
+    /// Reads from a nested object that must be there.
+    pub(crate) fn need_within<T>(
+        &mut self,
+        name: &str,
+        read: impl FnOnce(&mut Self) -> Parsed<T>,
+    ) -> Parsed<T> {
+        self.within(name, read)?.ok_or_else(|| Fault::missing(name))
+    }
+
+    /// Moves the fields of a nested object into this one.
+    pub(crate) fn flatten(&mut self, name: &str) -> Parsed<()> {
+        let nested = self.get(name, Json::object)?;
+        self.0.extend(nested.unwrap_or_default().0);
+        Ok(())
+    }
+
+    /// What is left, without nulls.
+    pub(crate) fn into_extra(self) -> Extra {
+        let given = self.0.into_iter().filter(|(_, value)| !matches!(value, Json::Null));
+        given.map(|(name, value)| (name.into_owned(), value.into())).collect()
+    }
+
+    /// What is left, nulls included.
+    pub(crate) fn into_value(self) -> Value {
+        Json::Object(self).into()
+    }
+
+    fn position(&self, name: &str) -> Option<usize> {
+        self.0.iter().rposition(|(it, value)| spells(it, name) && !matches!(value, Json::Null))
+    }
+
+    fn remove(&mut self, name: &str) -> Option<(Cow<'a, str>, Json<'a>)> {
+        let field = self.0.remove(self.position(name)?);
+        self.0.retain(|(written, _)| !spells(written, name));
+        Some(field)
+    }
+}
+
+impl<'a> From<&'a Extra> for Object<'a> {
+    fn from(fields: &'a Extra) -> Self {
+        Self(fields.iter().map(|(name, value)| (name.into(), value.into())).collect())
+    }
+}
+
+/// Whether `written` is `name` or its snake_case form.
+fn spells(written: &str, name: &str) -> bool {
+    if written.len() <= name.len() {
+        return written == name;
+    }
+    let mut rest = written.bytes();
+    let same = name.bytes().all(|letter| {
+        (!letter.is_ascii_uppercase() || rest.next() == Some(b'_'))
+            && rest.next() == Some(letter.to_ascii_lowercase())
+    });
+    same && rest.next().is_none()
+}

@@ -1,0 +1,153 @@
+use willfit_core::{
+    Content, EmbeddingInput, Media, MediaKind, Message, Part, Reasoning, Request, RequestKind,
+    Role, Tool,
+};
+
+use crate::{
+    json::{Fault, Json, Object, Parsed},
+    openai::fields,
+    read::{Body, content, media, settings, tools},
+};
+
+const SERVER_STATE: &[&str] =
+    &["data_sources", "preset", "search_parameters", "search_settings", "web_search_options"];
+
+pub(super) fn request(top: &mut Object<'_>, body: &Body) -> Parsed<Request> {
+    let is_completion = !top.has("messages") && top.has("prompt");
+    let (kind, mut messages) = if is_completion {
+        (RequestKind::Completion, vec![top.need("prompt", prompt)?])
+    } else {
+        let read = |list| content::messages(list, |fields| message(fields, body));
+        (RequestKind::Chat, top.need("messages", read)?)
+    };
+    // Some gateways take Anthropic's field, and text that may be billed must be counted.
+    content::prepend_system(&mut messages, top.get("system", |it| parts(it, body))?);
+    content::cache_all(top, &mut messages);
+
+    let mut tools = top.list("tools", tools::nested_tool)?;
+    tools.extend(top.list("functions", legacy_function)?);
+    // A completion may ask for no output, to score its prompt.
+    let old_cap =
+        top.get("max_tokens", if is_completion { Json::count } else { Json::positive })?;
+    let mut server_state = settings::server_state(top, SERVER_STATE);
+    server_state.extend(has_plugin(top, "web").then(|| "plugins".to_owned()));
+    Ok(Request {
+        kind,
+        messages,
+        tools,
+        tool_choice: fields::tool_choice(top, "tool_choice")?
+            .or(fields::tool_choice(top, "function_call")?),
+        parallel_tool_calls: top.get("parallel_tool_calls", Json::flag)?,
+        output: top.within("response_format", settings::output_format)?.flatten(),
+        reasoning: reasoning(top)?,
+        max_tokens: top.get("max_completion_tokens", Json::positive)?.or(old_cap),
+        choices: top.get("n", Json::positive)?,
+        truncation: asks_for_truncation(top),
+        server_state,
+        ..Request::default()
+    })
+}
+
+fn prompt(json: Json<'_>) -> Parsed<Message> {
+    let parts = settings::inputs(json)?.into_iter().map(|input| match input {
+        EmbeddingInput::Text(text) => Content::Text(text),
+        EmbeddingInput::Tokens(ids) => Content::Other { kind: "tokens".into(), value: ids.into() },
+    });
+    Ok(Message::new(Role::User, parts))
+}
+
+fn legacy_function(json: Json<'_>) -> Parsed<Tool> {
+    let mut fields = json.object()?;
+    Ok(tools::finish(tools::definition(&mut fields, "parameters")?, fields))
+}
+
+fn reasoning(top: &mut Object<'_>) -> Parsed<Reasoning> {
+    let thinking = top.within("thinking", settings::thinking)?.unwrap_or_default();
+    let reasoning = top.within("reasoning", fields::reasoning)?.unwrap_or_default();
+    Ok(Reasoning {
+        mode: reasoning.mode.or(thinking.mode),
+        effort: top.string("reasoning_effort")?.or(reasoning.effort),
+        budget: reasoning.budget.or(thinking.budget),
+    })
+}
+
+fn asks_for_truncation(top: &Object<'_>) -> bool {
+    let transforms = top.peek("transforms").map_or(&[][..], Json::items);
+    transforms.iter().any(|transform| transform.as_str() == Some("middle-out"))
+        || has_plugin(top, "context-compression")
+        || top.has("truncate_prompt_tokens")
+}
+
+fn has_plugin(top: &Object<'_>, id: &str) -> bool {
+    top.peek("plugins").into_iter().flat_map(Json::items).any(|plugin| {
+        plugin.peek_str("id") == Some(id)
+            && !matches!(plugin.peek("enabled"), Some(Json::Bool(false)))
+    })
+}
+
+pub(super) fn message(mut fields: Object<'_>, body: &Body) -> Parsed<Message> {
+    let role = fields.need("role", content::role)?;
+    let name = fields.string("name")?;
+    if role != Role::Assistant && role != Role::Tool && !fields.has("content") {
+        return Err(Fault::missing("content"));
+    }
+    let mut parts = fields.get("content", |it| parts(it, body))?.unwrap_or_default();
+    if role == Role::Tool {
+        let result = tools::result(fields.string("tool_call_id")?, name, parts);
+        return Ok(content::message(role, vec![result.into()], fields));
+    }
+    let thought = fields.string("reasoning_content")?.or(fields.string("reasoning")?);
+    if let Some(thought) = thought {
+        parts.insert(0, content::thought(thought).into());
+    }
+    parts.extend(fields.get("refusal", content::text)?);
+    parts.extend(fields.get("audio", |audio| Ok(content::other("audio", audio.object()?)))?);
+    let calls = fields.list("tool_calls", tools::nested_call)?;
+    parts.reserve_exact(calls.len());
+    parts.extend(calls);
+    let legacy_call =
+        fields.within("function_call", |call| tools::call(None, call, "arguments"))?;
+    parts.extend(legacy_call.map(Part::from));
+    Ok(Message { name, ..content::message(role, parts, fields) })
+}
+
+fn parts(json: Json<'_>, body: &Body) -> Parsed<Vec<Part>> {
+    content::parts(json, |kind, part| {
+        Ok(Some(match kind {
+            "text" | "refusal" => Content::Text(part.need(kind, Json::string)?),
+            "thinking" => content::thought(part.need(kind, thinking_chunks)?),
+            "image_url" => Content::Media(linked(MediaKind::Image, part, kind, body)?),
+            "audio_url" => Content::Media(linked(MediaKind::Audio, part, kind, body)?),
+            "video_url" => Content::Media(linked(MediaKind::Video, part, kind, body)?),
+            "document_url" => Content::Media(Media {
+                name: part.string("document_name")?,
+                ..linked(MediaKind::Document, part, kind, body)?
+            }),
+            "input_audio" => Content::Media(fields::audio(part, body)?),
+            "file" if part.has(kind) => {
+                Content::Media(part.need_within(kind, |file| fields::file(file, body))?)
+            }
+            _ => return Ok(None),
+        }))
+    })
+}
+
+/// Mistral's reasoning, which is a list of text parts.
+fn thinking_chunks(json: Json<'_>) -> Parsed<String> {
+    let text = |chunk: Json<'_>| match chunk {
+        Json::Object(mut fields) => Ok(fields.string("text")?.unwrap_or_default()),
+        chunk => chunk.string(),
+    };
+    Ok(json.one_or_list(text)?.concat())
+}
+
+/// Media whose field holds a URL, or an object with one.
+fn linked(kind: MediaKind, part: &mut Object<'_>, field: &str, body: &Body) -> Parsed<Media> {
+    let url = |url| media::from_url(kind, url, body);
+    if part.peek_str(field).is_some() {
+        return part.need(field, url);
+    }
+    part.need_within(field, |link| {
+        Ok(Media { detail: link.string("detail")?, ..link.need("url", url)? })
+    })
+}

@@ -1,0 +1,102 @@
+//! Messages and parts, as far as the formats write them alike.
+
+use willfit_core::{CacheTtl, Content, Message, Part, Role, Thought};
+
+use crate::json::{Fault, Json, Object, Parsed};
+
+/// Reads a body's list of messages, and numbers them.
+pub(crate) fn messages<'a>(
+    list: Json<'a>,
+    mut read: impl FnMut(Object<'a>) -> Parsed<Message>,
+) -> Parsed<Vec<Message>> {
+    let mut indexes = 0..;
+    list.list(|item| Ok(Message { index: indexes.next(), ..read(item.object()?)? }))
+}
+
+/// A message that keeps the unread `fields`.
+pub(crate) fn message(role: Role, parts: Vec<Part>, fields: Object<'_>) -> Message {
+    Message { role, parts, name: None, index: None, extra: fields.into_extra() }
+}
+
+/// Puts a body's top-level system text before its messages.
+pub(crate) fn prepend_system(messages: &mut Vec<Message>, parts: Option<Vec<Part>>) {
+    if let Some(parts) = parts {
+        messages.reserve_exact(1);
+        messages.insert(0, Message::new(Role::System, parts));
+    }
+}
+
+pub(crate) fn role(json: Json<'_>) -> Parsed<Role> {
+    let name = json.text()?;
+    let alias = [("function", Role::Tool), ("model", Role::Assistant)]
+        .into_iter()
+        .find(|(alias, _)| name.eq_ignore_ascii_case(alias));
+    alias.map(|(_, role)| role).or_else(|| name.parse().ok()).ok_or_else(|| {
+        Fault::new(format_args!("unknown role; expected one of: {}", Role::NAMES.join(", ")))
+    })
+}
+
+/// Content that is a string, or a list of parts that each have a `type`.
+///
+/// `read` is given the type and the other fields. It returns `None`, having taken nothing, for a
+/// part that it does not know.
+pub(crate) fn parts<'a>(
+    json: Json<'a>,
+    read: impl Fn(&str, &mut Object<'a>) -> Parsed<Option<Content>>,
+) -> Parsed<Vec<Part>> {
+    if !matches!(json, Json::String(_) | Json::Array(_)) {
+        return Err(json.expected("a string or an array of parts"));
+    }
+    json.one_or_list(|item| {
+        let Json::Object(mut fields) = item else { return text(item) };
+        let kind = kind(&fields)?.ok_or_else(|| Fault::missing("type"))?;
+        let Some(content) = read(&kind, &mut fields)? else {
+            let cache = fields.peek("cache_control").map(cache_ttl);
+            return Ok(Part { cache, ..other(&kind, fields) });
+        };
+        fields.take("type");
+        Ok(Part { content, cache: cache(&mut fields), extra: fields.into_extra() })
+    })
+}
+
+/// An object's `type`, which is left in place.
+pub(crate) fn kind<'a>(fields: &Object<'a>) -> Parsed<Option<std::borrow::Cow<'a, str>>> {
+    let kind = fields.peek("type").map(|kind| kind.clone().text());
+    kind.transpose().map_err(|fault| fault.in_field("type"))
+}
+
+pub(crate) fn text(json: Json<'_>) -> Parsed<Part> {
+    Ok(Content::Text(json.string()?).into())
+}
+
+/// Reasoning that is plain text.
+pub(crate) fn thought(text: String) -> Content {
+    Content::Thought(Thought { text, ..Thought::default() })
+}
+
+/// A part that keeps the unread `fields`.
+pub(crate) fn part(content: Content, fields: Object<'_>) -> Part {
+    Part { content, cache: None, extra: fields.into_extra() }
+}
+
+pub(crate) fn other(kind: &str, fields: Object<'_>) -> Part {
+    Content::Other { kind: kind.to_owned(), value: fields.into_value() }.into()
+}
+
+pub(crate) fn cache(fields: &mut Object<'_>) -> Option<CacheTtl> {
+    fields.take("cache_control").as_ref().map(cache_ttl)
+}
+
+/// Marks the last part where a body asks for its whole prompt to be cached.
+pub(crate) fn cache_all(body: &Object<'_>, messages: &mut [Message]) {
+    if let Some(last) = messages.last_mut().and_then(|message| message.parts.last_mut()) {
+        last.cache = last.cache.max(body.peek("cache_control").map(cache_ttl));
+    }
+}
+
+fn cache_ttl(control: &Json<'_>) -> CacheTtl {
+    match control.peek_str("ttl") {
+        Some("1h") => CacheTtl::Hour,
+        _ => CacheTtl::Short,
+    }
+}

@@ -1,0 +1,71 @@
+//! Top-level settings that several formats write alike.
+
+use willfit_core::{EmbeddingInput, OutputFormat, Reasoning, ReasoningMode, Request, RequestKind};
+
+use super::tools;
+use crate::json::{Fault, Json, Object, Parsed};
+
+/// Anthropic's `thinking` object, which DeepSeek and some gateways also take.
+pub(crate) fn thinking(fields: &mut Object<'_>) -> Parsed<Reasoning> {
+    let mode = match fields.peek_str("type") {
+        Some("enabled") => Some(ReasoningMode::Enabled),
+        Some("disabled") => Some(ReasoningMode::Disabled),
+        Some("adaptive") => Some(ReasoningMode::Adaptive),
+        _ => None,
+    };
+    if mode.is_some() {
+        fields.take("type");
+    }
+    Ok(Reasoning { mode, effort: None, budget: fields.get("budget_tokens", Json::count)? })
+}
+
+pub(crate) fn switch(on: bool) -> ReasoningMode {
+    if on { ReasoningMode::Enabled } else { ReasoningMode::Disabled }
+}
+
+/// An output format that has a `type`; `None` for plain text.
+pub(crate) fn output_format(fields: &mut Object<'_>) -> Parsed<Option<OutputFormat>> {
+    fields.flatten("json_schema")?;
+    let kind = fields.need("type", Json::text)?;
+    match (&*kind, fields.get("schema", tools::schema)?) {
+        ("text", _) => Ok(None),
+        ("json_object", None) => Ok(Some(OutputFormat::Json)),
+        ("json_object" | "json_schema", Some(schema)) => Ok(Some(OutputFormat::Schema {
+            name: fields.string("name")?,
+            description: fields.string("description")?,
+            strict: fields.get("strict", Json::flag)?,
+            schema,
+        })),
+        ("json_schema", None) => Err(Fault::missing("schema")),
+        _ => Err(Fault::new("expected text, json_object or json_schema").in_field("type")),
+    }
+}
+
+pub(crate) fn unnamed_schema(schema: willfit_core::Schema) -> OutputFormat {
+    OutputFormat::Schema { name: None, description: None, schema, strict: None }
+}
+
+/// Those of `names` that the body sets to anything but an empty list.
+pub(crate) fn server_state(fields: &Object<'_>, names: &[&str]) -> Vec<String> {
+    let is_empty = |value: &Json<'_>| matches!(value, Json::Array(items) if items.is_empty());
+    let set = fields.iter().filter(|(name, value)| names.contains(name) && !is_empty(value));
+    set.map(|(name, _)| name.to_owned()).collect()
+}
+
+/// A text, token ids, or a list of either.
+pub(crate) fn inputs(json: Json<'_>) -> Parsed<Vec<EmbeddingInput>> {
+    let token = |id: Json<'_>| u32::try_from(id.count()?).map_err(|_| Fault::new("not a token id"));
+    let input = |json: Json<'_>| match json {
+        Json::String(text) => Ok(EmbeddingInput::Text(text.into_owned())),
+        Json::Array(_) => json.list(token).map(EmbeddingInput::Tokens),
+        other => Err(other.expected("a string or an array of token ids")),
+    };
+    match json.items().first() {
+        Some(Json::Number(_)) => Ok(vec![input(json)?]),
+        _ => json.one_or_list(input),
+    }
+}
+
+pub(crate) fn embedding(inputs: Vec<EmbeddingInput>) -> Request {
+    Request { kind: RequestKind::Embeddings, inputs, ..Request::default() }
+}
