@@ -115,6 +115,19 @@ pub enum Error {
 }
 
 impl Error {
+    /// The error as `--json` and the service give it: `{"error": {"kind": …, "message": …}}`.
+    pub fn report(&self) -> ErrorReport<'_> {
+        ErrorReport { error: Described { error: self, message: self.to_string() } }
+    }
+
+    /// Whether this is an answer of "no" to a sound question, and not a fault.
+    pub fn is_refusal(&self) -> bool {
+        matches!(
+            self,
+            Self::TokenLimitReached(_) | Self::UnsupportedFeature(_) | Self::OverBudget(_) | Self::NoMatch { .. }
+        )
+    }
+
     /// An [`Error::InvalidRequest`] at `place`.
     pub fn invalid(place: impl fmt::Display, cause: impl fmt::Display) -> Self {
         Self::InvalidRequest { place: Some(place.to_string()), cause: cause.to_string() }
@@ -134,6 +147,19 @@ impl Error {
     pub fn counter(cause: impl fmt::Display) -> Self {
         Self::Counter { cause: cause.to_string() }
     }
+}
+
+/// An [`Error`] with its message, ready to serialise.
+#[derive(Clone, Debug, Serialize)]
+pub struct ErrorReport<'a> {
+    error: Described<'a>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Described<'a> {
+    #[serde(flatten)]
+    error: &'a Error,
+    message: String,
 }
 
 /// A request is too long for a model.
