@@ -1,11 +1,32 @@
 //! What the headers of images, sounds and documents say about their size.
 
-use std::{cell::RefCell, collections::HashMap, rc::Rc};
+#[cfg(feature = "audio-video")]
+mod container;
+mod decoded;
+#[cfg(feature = "pdf")]
+mod pdf;
+#[cfg(test)]
+mod tests;
+mod wav;
+
+use std::{
+    cell::RefCell,
+    collections::HashMap,
+    io::{BufRead, Seek},
+    rc::Rc,
+};
 
 use willfit_core::{Media, MediaSource, Result};
 
-/// What could be learnt about a piece of media without fetching anything.
+use self::decoded::Decoded;
+
+/// No provider takes an image with a longer side, so a header that states one is damaged.
+const LONGEST_SIDE: u32 = 65_535;
+
+/// What could be learnt about a piece of media without fetching anything. The bytes decide what
+/// it is, whatever type the request declares. Sizes, durations and page counts are above zero.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(not(all(feature = "audio-video", feature = "pdf")), allow(dead_code))]
 pub(crate) enum Measured {
     Image {
         width: u32,
@@ -58,9 +79,53 @@ impl Measurements {
 fn measure(media: &Media) -> Result<Measured> {
     Ok(match &media.source {
         MediaSource::Inline(data) => {
-            Measured::Unreadable { bytes: data.as_str().len() as u64 / 4 * 3 }
+            let file = Decoded::new(data.as_str());
+            let bytes = file.len();
+            // The parsers are other people's, and a damaged file must not end the caller's thread.
+            let measured = std::panic::catch_unwind(|| identify(file)).unwrap_or(Ok(None));
+            measured?.unwrap_or(Measured::Unreadable { bytes })
         }
         MediaSource::Text(text) => Measured::Text(text.clone()),
         MediaSource::Url(_) | MediaSource::File(_) => Measured::Remote,
     })
+}
+
+fn identify(mut file: Decoded) -> Result<Option<Measured>> {
+    let Ok(head) = file.fill_buf() else { return Ok(None) };
+    let is_wav = head.get(8..12) == Some(b"WAVE") && matches!(&head[..4], b"RIFF" | b"RF64");
+    // Readers take a PDF whose marker is anywhere in the first kilobyte.
+    let is_pdf = memchr::memmem::find(&head[..head.len().min(1024)], b"%PDF-").is_some();
+    let is_text = !head.iter().any(|byte| matches!(byte, 0..=6 | 14..=25));
+    if is_wav {
+        return Ok(wav::seconds(&mut file).map(|seconds| Measured::Audio { seconds }));
+    }
+    if is_pdf {
+        #[cfg(feature = "pdf")]
+        if let Ok(bytes) = file.read_all() {
+            return Ok(pdf::pages(bytes)?.map(|pages| Measured::Pdf { pages }));
+        }
+        return Ok(None);
+    }
+    if is_text && let Some(text) = text(&mut file) {
+        return Ok(Some(text));
+    }
+    if file.rewind().is_ok()
+        && let Ok(size) = imagesize::reader_size(&mut file)
+    {
+        return Ok(image(size));
+    }
+    #[cfg(feature = "audio-video")]
+    return Ok(container::measure(file));
+    #[cfg(not(feature = "audio-video"))]
+    Ok(None)
+}
+
+fn text(file: &mut Decoded) -> Option<Measured> {
+    let text = String::from_utf8(file.read_all().ok()?).ok()?;
+    (!text.is_empty()).then_some(Measured::Text(text))
+}
+
+fn image(size: imagesize::ImageSize) -> Option<Measured> {
+    let side = |side| u32::try_from(side).ok().filter(|it| (1..=LONGEST_SIDE).contains(it));
+    Some(Measured::Image { width: side(size.width)?, height: side(size.height)? })
 }

@@ -1,0 +1,86 @@
+//! The pages of a PDF, with their sizes and text.
+
+mod font;
+mod lines;
+mod text;
+
+use lopdf::{DecompressError, Dictionary, Document, LoadOptions, Object};
+use willfit_core::{Error, Result};
+
+use self::text::Extractor;
+use super::Page;
+
+/// Five times what the most generous provider takes.
+const MOST_PAGES: usize = 5000;
+/// For the page contents and font tables of one file together. Images are never unpacked.
+const MOST_BYTES: usize = 256 << 20;
+/// For one stream of objects or one font table, which take far more room once parsed.
+const MOST_TABLE_BYTES: usize = 16 << 20;
+/// The deepest nesting of page trees and forms that is followed.
+const DEEPEST: usize = 32;
+const US_LETTER: (f64, f64) = (612.0, 792.0);
+
+/// The pages, or `None` if the file is damaged or needs a password.
+pub(super) fn pages(mut bytes: Vec<u8>) -> Result<Option<Vec<Page>>> {
+    let options = LoadOptions::with_max_decompressed_size(MOST_TABLE_BYTES);
+    if let Some(pages) = read(&bytes, options.clone())? {
+        return Ok(Some(pages));
+    }
+    // Providers take files whose table of offsets is wrong. lopdf rebuilds it from the objects
+    // that begin a line.
+    for at in memchr::memmem::find_iter(&bytes, b"endobj ").collect::<Vec<_>>() {
+        bytes[at + "endobj".len()] = b'\n';
+    }
+    read(&bytes, LoadOptions { force_reconstruct: true, ..options })
+}
+
+fn read(bytes: &[u8], options: LoadOptions) -> Result<Option<Vec<Page>>> {
+    let loaded = Document::load_mem_with_options(bytes, options);
+    let Some(document) = readable(loaded, MOST_TABLE_BYTES)?.filter(|it| !it.is_encrypted()) else {
+        return Ok(None);
+    };
+    if document.page_iter().nth(MOST_PAGES).is_some() {
+        return Err(Error::TooLarge { what: "a PDF", limit: MOST_PAGES as u64, unit: "pages" });
+    }
+    let mut extractor = Extractor::new(&document);
+    let mut pages = Vec::new();
+    for id in document.page_iter() {
+        let Ok(page) = document.get_dictionary(id) else { return Ok(None) };
+        let (width, height) = size(&document, page).unwrap_or(US_LETTER);
+        let resources = inherited(&document, page, b"Resources").and_then(|it| it.as_dict().ok());
+        let Some(text) = extractor.page(id, resources)? else { return Ok(None) };
+        pages.push(Page { width, height, text });
+    }
+    Ok((!pages.is_empty()).then_some(pages))
+}
+
+/// Tells data that unpacks to more than `limit`, which is an error, from damaged data.
+fn readable<T>(outcome: lopdf::Result<T>, limit: usize) -> Result<Option<T>> {
+    match outcome {
+        Err(lopdf::Error::Decompress(DecompressError::MemoryLimitExceeded { .. })) => {
+            Err(too_large(limit))
+        }
+        outcome => Ok(outcome.ok()),
+    }
+}
+
+fn too_large(limit: usize) -> Error {
+    Error::TooLarge { what: "the unpacked content of a PDF", limit: limit as u64, unit: "bytes" }
+}
+
+fn size(document: &Document, page: &Dictionary) -> Option<(f64, f64)> {
+    let corners = inherited(document, page, b"MediaBox")?.as_array().ok()?;
+    let at = |at: usize| document.dereference(corners.get(at)?).ok()?.1.as_float_f64().ok();
+    // The format allows no side over 200 inches.
+    let side = |side: f64| Some(side.abs()).filter(|side| (1.0..=14_400.0).contains(side));
+    let (width, height) = (side(at(2)? - at(0)?)?, side(at(3)? - at(1)?)?);
+    let turn = inherited(document, page, b"Rotate").and_then(|it| it.as_i64().ok());
+    Some(if turn.unwrap_or(0) % 180 == 0 { (width, height) } else { (height, width) })
+}
+
+fn inherited<'a>(document: &'a Document, page: &'a Dictionary, key: &[u8]) -> Option<&'a Object> {
+    let parent = |node: &&'a Dictionary| document.get_dict_in_dict(node, b"Parent").ok();
+    std::iter::successors(Some(page), parent)
+        .take(DEEPEST)
+        .find_map(|node| node.get_deref(key, document).ok())
+}
