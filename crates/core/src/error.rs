@@ -124,7 +124,10 @@ impl Error {
     pub fn is_refusal(&self) -> bool {
         matches!(
             self,
-            Self::TokenLimitReached(_) | Self::UnsupportedFeature(_) | Self::OverBudget(_) | Self::NoMatch { .. }
+            Self::TokenLimitReached(_)
+                | Self::UnsupportedFeature(_)
+                | Self::OverBudget(_)
+                | Self::NoMatch { .. }
         )
     }
 

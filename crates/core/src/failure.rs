@@ -16,6 +16,9 @@ pub struct Failure {
     /// How long the provider asks callers to wait.
     #[serde(skip)]
     pub retry_after: Option<Duration>,
+    /// The token limit that the provider's error names.
+    #[serde(skip)]
+    pub limit: Option<u64>,
     /// What went wrong and what to do next. It holds no key and no prompt.
     #[serde(skip)]
     pub message: String,
@@ -29,7 +32,7 @@ impl Failure {
         message: impl Into<String>,
     ) -> Self {
         let (provider, message) = (provider.into(), message.into());
-        Self { provider, class, status: None, retry_after: None, message }
+        Self { provider, class, status: None, retry_after: None, limit: None, message }
     }
 }
 
@@ -51,6 +54,8 @@ named! {
         UnknownModel = "unknown_model",
         /// The request is too long for the model.
         ContextOverflow = "context_overflow",
+        /// The output cap is above the model's.
+        CapTooLarge = "cap_too_large",
         /// The request alone is over a rate or size limit, so waiting would not help.
         TooLarge = "too_large",
         /// The model cannot do what was asked.

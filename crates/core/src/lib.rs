@@ -39,7 +39,9 @@ pub use crate::{
     capability::{Capabilities, Capability, Operation},
     count::{Count, Grade, Parts, Span},
     counting::{Counting, Family, Vocabulary},
-    error::{Error, ErrorReport, LimitKind, OverBudget, Result, TokenLimitReached, UnsupportedFeature},
+    error::{
+        Error, ErrorReport, LimitKind, OverBudget, Result, TokenLimitReached, UnsupportedFeature,
+    },
     facts::{BatchLimits, Facts, Hosting, Limits, Overflow},
     failure::{Failure, FailureClass},
     listing::{ListedModel, Listing},
