@@ -1,0 +1,135 @@
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, OnceLock},
+};
+
+use willfit_core::{Facts, Host, Model, ModelId, NaiveDate};
+
+use crate::{Store, builtin, provider::Provider};
+
+/// Every layer of facts about models, and the providers that serve them.
+#[derive(Clone, Debug)]
+pub struct Catalog {
+    builtin: bool,
+    store: Arc<Store>,
+    /// The providers that were added, by their name in lower case.
+    added: BTreeMap<String, (String, Host)>,
+    /// The operator's layer, by the provider's name in lower case.
+    declared: BTreeMap<String, Declarations>,
+    models: OnceLock<Vec<Arc<Model>>>,
+}
+
+/// What the operator states about a model. It wins over every other layer.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Declaration {
+    /// The facts.
+    pub facts: Facts,
+    /// A model whose counting rules, limits and capabilities it takes, but not its prices.
+    pub base_model: Option<String>,
+}
+
+/// One provider's declarations, by the wire id in lower case and then as it was written.
+pub(crate) type Declarations = BTreeMap<String, BTreeMap<String, Declaration>>;
+
+impl Catalog {
+    /// The catalog that ships with willfit. Making it decodes nothing.
+    pub fn builtin() -> Self {
+        Self { builtin: true, ..Self::empty() }
+    }
+
+    /// A catalog without any model. Names still tell how a model is counted.
+    pub fn empty() -> Self {
+        Self {
+            builtin: false,
+            store: Arc::default(),
+            added: BTreeMap::new(),
+            declared: BTreeMap::new(),
+            models: OnceLock::new(),
+        }
+    }
+
+    /// The date of the newest bulk facts, built in or imported.
+    pub fn date(&self) -> Option<NaiveDate> {
+        builtin::DATE.filter(|_| self.builtin).max(self.store.imported_on())
+    }
+
+    /// Makes `name` a provider, with the built-in models of `host`.
+    pub fn add_provider(&mut self, name: &str, host: Host) {
+        self.added.insert(name.to_ascii_lowercase(), (name.to_owned(), host));
+        self.models.take();
+    }
+
+    /// The sort of service that `provider` is; `None` if there is no such provider.
+    pub fn host(&self, provider: &str) -> Option<Host> {
+        self.name_and_host(provider).map(|(_, host)| host)
+    }
+
+    /// Declares a model, or overrides facts of a known one, in place of any earlier declaration
+    /// of `id`. A provider that does not exist yet is added as `openai-compatible`.
+    pub fn declare(&mut self, id: ModelId, declaration: Declaration) {
+        if self.host(id.provider()).is_none() {
+            self.add_provider(id.provider(), Host::OpenAiCompatible);
+        }
+        let (provider, wire) = (id.provider().trim(), id.wire().trim());
+        let models = self.declared.entry(provider.to_ascii_lowercase()).or_default();
+        models.entry(wire.to_ascii_lowercase()).or_default().insert(wire.to_owned(), declaration);
+        self.models.take();
+    }
+
+    /// Uses the imported and discovered facts of `store`. A listing counts only while a provider
+    /// of its name and kind exists.
+    pub fn set_store(&mut self, store: Store) {
+        self.store = Arc::new(store);
+        self.models.take();
+    }
+
+    /// Every model of every layer, sorted by id. The first call decodes them all.
+    pub fn models(&self) -> &[Arc<Model>] {
+        self.models.get_or_init(|| {
+            let mut models: Vec<_> = self.providers().flat_map(|it| self.list(&it)).collect();
+            models.sort_by(|a, b| a.id.cmp(&b.id));
+            models
+        })
+    }
+
+    /// The models of one provider, sorted by id. No other provider's are decoded.
+    pub fn models_of(&self, provider: &str) -> Vec<Arc<Model>> {
+        self.provider(provider).map(|provider| self.list(&provider)).unwrap_or_default()
+    }
+
+    /// A model whose `base_model` does not resolve is left out: resolving it gives the reason.
+    fn list(&self, provider: &Provider<'_>) -> Vec<Arc<Model>> {
+        let mut ids: Vec<_> = provider.ids().collect();
+        ids.sort_unstable();
+        ids.dedup();
+        let found = ids.into_iter().map(|id| provider.find(id)).filter(|found| !found.alias);
+        let mut models: Vec<_> =
+            found.filter_map(|found| self.assemble(found, &[]).ok().map(Arc::new)).collect();
+        // Layers may spell one id in different letter case.
+        models.sort_by(|a, b| a.id.cmp(&b.id));
+        models.dedup_by(|a, b| a.id == b.id);
+        models
+    }
+
+    pub(crate) fn provider(&self, name: &str) -> Option<Provider<'_>> {
+        let (name, host) = self.name_and_host(name)?;
+        let declared = self.declared.get(&name.to_ascii_lowercase());
+        Some(Provider::new(name, host, self.builtin, &self.store, declared))
+    }
+
+    pub(crate) fn providers(&self) -> impl Iterator<Item = Provider<'_>> {
+        let standard = Host::NAMES.iter().copied().filter(|&name| !self.added.contains_key(name));
+        standard.chain(self.added.keys().map(String::as_str)).filter_map(|name| self.provider(name))
+    }
+
+    fn name_and_host(&self, name: &str) -> Option<(&str, Host)> {
+        match self.added.get(&name.trim().to_ascii_lowercase()) {
+            Some((name, host)) => Some((name, *host)),
+            None => {
+                let host =
+                    name.parse::<Host>().ok().filter(|&host| host != Host::OpenAiCompatible)?;
+                Some((host.as_str(), host))
+            }
+        }
+    }
+}

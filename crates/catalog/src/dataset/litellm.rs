@@ -1,0 +1,98 @@
+//! LiteLLM's `model_prices_and_context_window.json`: a flat map of routes.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Map, Value};
+use willfit_core::{Capability, Facts, Host, Limits, Prices, Rates, Tier};
+
+use super::{Entry, limit, lists, price};
+
+pub(super) fn entries(root: &Map<String, Value>) -> Vec<Entry<'_>> {
+    // Of two routes to one model, the host's main API comes last and wins.
+    let mut routes: Vec<_> = root.iter().collect();
+    routes.sort_by_key(|(key, _)| match key.split_once('/') {
+        Some(("bedrock_mantle" | "azure_ai", _)) => 0,
+        None => 1,
+        Some(_) => 2,
+    });
+    routes.into_iter().map(|(key, model)| entry(key, model)).collect()
+}
+
+fn entry<'a>(key: &'a str, model: &Value) -> Entry<'a> {
+    let (host, route) = match model["litellm_provider"].as_str()? {
+        "openai" | "text-completion-openai" => (Host::OpenAi, "openai/"),
+        "azure" | "azure_text" => (Host::Azure, "azure/"),
+        "azure_ai" => (Host::Azure, "azure_ai/"),
+        "anthropic" => (Host::Anthropic, "anthropic/"),
+        "bedrock" | "bedrock_converse" => (Host::Bedrock, "bedrock/"),
+        "bedrock_mantle" => (Host::Bedrock, "bedrock_mantle/"),
+        "gemini" => (Host::Gemini, "gemini/"),
+        "mistral" => (Host::Mistral, "mistral/"),
+        "groq" => (Host::Groq, "groq/"),
+        "openrouter" => (Host::OpenRouter, "openrouter/"),
+        "deepseek" => (Host::DeepSeek, "deepseek/"),
+        "xai" => (Host::Xai, "xai/"),
+        other if other.starts_with("vertex_ai") => (Host::Vertex, "vertex_ai/"),
+        _ => return None,
+    };
+    let id = key.strip_prefix(route).unwrap_or(key);
+    // Elsewhere a path is LiteLLM's own key for a region, an image size or a commitment, and
+    // `ft:BASE` is a price class.
+    let has_paths = matches!(host, Host::Groq | Host::OpenRouter | Host::Vertex);
+    ((has_paths || !id.contains('/')) && !id.starts_with("ft:")).then(|| (host, id, facts(model)))
+}
+
+fn facts(model: &Value) -> Facts {
+    let flag = |name: &str| model[name].as_bool();
+    let mode = |modes: &[&str]| model["mode"].as_str().map(|mode| modes.contains(&mode));
+    let takes = |modality| lists(&model["supported_modalities"], modality);
+    let capabilities = [
+        (Capability::Chat, mode(&["chat", "responses"])),
+        (Capability::Completion, mode(&["completion"]).filter(|&yes| yes)),
+        (Capability::Embeddings, mode(&["embedding"])),
+        (Capability::Vision, flag("supports_vision").or_else(|| takes("image"))),
+        (Capability::Tools, flag("supports_function_calling")),
+        (Capability::Streaming, flag("supports_native_streaming")),
+        (Capability::StructuredOutput, flag("supports_response_schema")),
+        (Capability::Reasoning, flag("supports_reasoning")),
+        (Capability::Audio, flag("supports_audio_input").or_else(|| takes("audio"))),
+        (Capability::Pdf, flag("supports_pdf_input")),
+    ];
+    let tier = |thousands: u64| Tier {
+        above: thousands.saturating_mul(1000),
+        rates: rates(model, &format!("_above_{thousands}k_tokens")),
+    };
+    Facts {
+        limits: Limits {
+            context_window: None,
+            max_input: limit(&model["max_input_tokens"]),
+            max_output: limit(&model["max_output_tokens"]),
+        },
+        capabilities: capabilities.into_iter().collect(),
+        prices: Prices {
+            base: rates(model, ""),
+            tiers: thresholds(model).into_iter().map(tier).collect(),
+        },
+        retires: model["deprecation_date"].as_str().and_then(|date| date.parse().ok()),
+        ..Facts::default()
+    }
+}
+
+/// The thresholds in keys such as `input_cost_per_token_above_200k_tokens`, in thousands.
+fn thresholds(model: &Value) -> BTreeSet<u64> {
+    let threshold = |key: &String| {
+        key.strip_prefix("input_cost_per_token_above_")?.strip_suffix("k_tokens")?.parse().ok()
+    };
+    model.as_object().into_iter().flat_map(Map::keys).filter_map(threshold).collect()
+}
+
+fn rates(model: &Value, tier: &str) -> Rates {
+    let rate = |name: &str| price(&model[[name, tier].concat()], 1_000_000);
+    Rates {
+        input: rate("input_cost_per_token"),
+        output: rate("output_cost_per_token"),
+        cache_read: rate("cache_read_input_token_cost"),
+        cache_write: rate("cache_creation_input_token_cost"),
+        cache_write_hour: rate("cache_creation_input_token_cost_above_1hr"),
+    }
+}

@@ -1,0 +1,75 @@
+//! models.dev's `api.json`: providers, each with a map of models.
+
+use serde_json::{Map, Value};
+use willfit_core::{Capability, Facts, Host, Limits, Prices, Rates, Tier};
+
+use super::{Entry, limit, lists, price};
+
+pub(super) fn entries(root: &Map<String, Value>) -> Vec<Entry<'_>> {
+    let mut entries = Vec::new();
+    for (name, provider) in root {
+        let host = match name.as_str() {
+            "amazon-bedrock" => Some(Host::Bedrock),
+            "google" => Some(Host::Gemini),
+            "google-vertex" | "google-vertex-anthropic" => Some(Host::Vertex),
+            // A local server's window is in no data set.
+            "ollama" | "llamacpp" | "openai-compatible" => None,
+            other => other.parse().ok(),
+        };
+        for (id, model) in provider["models"].as_object().into_iter().flatten() {
+            entries
+                .push(host.filter(|_| model.is_object()).map(|host| (host, &**id, facts(model))));
+        }
+    }
+    entries
+}
+
+fn facts(model: &Value) -> Facts {
+    let takes = |modality| lists(&model["modalities"]["input"], modality);
+    let gives_text = lists(&model["modalities"]["output"], "text");
+    let capabilities = [
+        (Capability::Chat, takes("text").zip(gives_text).map(|(takes, gives)| takes && gives)),
+        (Capability::Vision, takes("image")),
+        (Capability::Tools, model["tool_call"].as_bool()),
+        (Capability::StructuredOutput, model["structured_output"].as_bool()),
+        (Capability::Reasoning, model["reasoning"].as_bool()),
+        (Capability::Audio, takes("audio")),
+        // Many models that read PDF files do not list them, so its absence is no statement.
+        (Capability::Pdf, takes("pdf").filter(|&yes| yes)),
+    ];
+    Facts {
+        limits: Limits {
+            context_window: limit(&model["limit"]["context"]),
+            max_input: limit(&model["limit"]["input"]),
+            max_output: limit(&model["limit"]["output"]),
+        },
+        capabilities: capabilities.into_iter().collect(),
+        prices: Prices { base: rates(&model["cost"]), tiers: tiers(&model["cost"]) },
+        retired: (model["status"] == "deprecated").then_some(true),
+        ..Facts::default()
+    }
+}
+
+fn tiers(cost: &Value) -> Vec<Tier> {
+    let tier =
+        |it: &Value| Some(Tier { above: limit(&it["tier"]["size"])?.get(), rates: rates(it) });
+    let mut tiers: Vec<_> =
+        cost["tiers"].as_array().into_iter().flatten().filter_map(tier).collect();
+    // The older field, whose name is the only threshold that it can state.
+    if tiers.is_empty() && cost["context_over_200k"].is_object() {
+        tiers.push(Tier { above: 200_000, rates: rates(&cost["context_over_200k"]) });
+    }
+    tiers.sort_by_key(|tier| tier.above);
+    tiers
+}
+
+fn rates(cost: &Value) -> Rates {
+    let rate = |name: &str| price(&cost[name], 1);
+    Rates {
+        input: rate("input"),
+        output: rate("output"),
+        cache_read: rate("cache_read"),
+        cache_write: rate("cache_write"),
+        cache_write_hour: rate("cache_write_1h"),
+    }
+}

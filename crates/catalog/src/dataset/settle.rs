@@ -1,0 +1,125 @@
+//! What providers document and the data sets blur: what a figure means, and what a model is for.
+
+use std::num::NonZeroU64;
+
+use fast_glob::glob_match;
+use willfit_core::{
+    BatchLimits, Capability, Decimal, Facts, Family, Host, Limits, Overflow, Prices,
+};
+
+use crate::counting::counting_of;
+
+/// The total windows of GPT-5 and later, each with the separate limit on its input.
+pub const SPLIT_WINDOWS: [(u64, u64); 2] = [(400_000, 272_000), (1_050_000, 922_000)];
+
+/// Words in the ids of models that a data set may give as text in, text out, and that hold no
+/// conversation.
+const NOT_CHAT: &[&str] = &[
+    "whisper",
+    "transcribe",
+    "translate",
+    "tts",
+    "realtime",
+    "-live",
+    "native-audio",
+    "sonic",
+    "image",
+    "banana",
+    "lyria",
+    "veo-",
+    "ocr",
+    "rerank",
+    "moderation",
+    "guard",
+    "content-safety",
+];
+
+/// Claude before 4.5, which refuses a cap that does not fit.
+const EARLY_CLAUDE: &str = "claude-{[2-4v]*,instant*,*-4,*-4-[01],*-4-[01]-*,*-4-20*}";
+
+pub(super) fn settle(host: Host, id: &str, facts: &mut Facts) {
+    let counting = counting_of(host, id);
+    let name = counting.base.unwrap_or_else(|| id.to_ascii_lowercase());
+    purpose(&name, facts);
+    prices(id, &mut facts.prices);
+
+    let limits = &mut facts.limits;
+    let embeds = facts.capabilities.get(Capability::Embeddings) == Some(true);
+    let is_gemini = counting.family == Some(Family::Gemini);
+    // With no output cap to state, the data sets repeat the window or give a vector's length.
+    // Mistral and xAI publish none.
+    let repeated = limits.max_output == limits.context_window.or(limits.max_input);
+    if embeds || repeated || matches!(host, Host::Mistral | Host::Xai) {
+        limits.max_output = None;
+    }
+    if embeds || host == Host::Gemini || (host == Host::Vertex && is_gemini) {
+        limits.max_input = limits.max_input.or(limits.context_window);
+        limits.context_window = None;
+    } else if counting.family == Some(Family::OpenAi) {
+        split_window(limits);
+    }
+
+    if embeds {
+        facts.batch = batch(host, &name);
+    } else if facts.capabilities.get(Capability::Chat) != Some(false) {
+        facts.overflow = overflow(host, counting.family, &name);
+    }
+}
+
+fn purpose(name: &str, facts: &mut Facts) {
+    let capabilities = &mut facts.capabilities;
+    if name.contains("embed") && capabilities.get(Capability::Embeddings).is_none() {
+        capabilities.set(Capability::Embeddings, true);
+    }
+    let embeds = capabilities.get(Capability::Embeddings) == Some(true);
+    if embeds || NOT_CHAT.iter().any(|word| name.contains(word)) {
+        capabilities.set(Capability::Chat, false);
+    }
+    if capabilities.get(Capability::Chat).is_some() {
+        capabilities.set(Capability::Embeddings, embeds);
+    }
+}
+
+/// The data sets write zero for a price that they lack, or that is not by the token.
+fn prices(id: &str, prices: &mut Prices) {
+    let is_zero = |rate: &mut Decimal| rate.is_zero();
+    if id.ends_with(":free") {
+        return;
+    }
+    if prices.base.input.take_if(is_zero).is_some() {
+        prices.base.output.take_if(is_zero);
+    }
+    let tiers = prices.tiers.iter_mut().map(|tier| &mut tier.rates);
+    for rates in tiers.chain([&mut prices.base]) {
+        rates.cache_read.take_if(is_zero);
+        // Google's fee for storing a cache is less than the input price, and does not replace it.
+        rates.cache_write.take_if(|&mut write| Some(write) < rates.input || write.is_zero());
+    }
+}
+
+fn split_window(limits: &mut Limits) {
+    let stated = limits.max_input.or(limits.context_window).map(u64::from);
+    if let Some(&(total, input)) = SPLIT_WINDOWS.iter().find(|it| Some(it.0) == stated) {
+        (limits.context_window, limits.max_input) =
+            (NonZeroU64::new(total), NonZeroU64::new(input));
+    }
+}
+
+fn batch(host: Host, name: &str) -> BatchLimits {
+    let (inputs, tokens) = match host {
+        Host::OpenAi | Host::Azure if name.starts_with("text-embedding-") => (2048, 300_000),
+        Host::Gemini => (100, 0),
+        _ => (0, 0),
+    };
+    BatchLimits { max_inputs: NonZeroU64::new(inputs), max_tokens: NonZeroU64::new(tokens) }
+}
+
+fn overflow(host: Host, family: Option<Family>, name: &str) -> Option<Overflow> {
+    match (host, family) {
+        (Host::OpenRouter | Host::DeepSeek | Host::Mistral, _) => Some(Overflow::Rejects),
+        (_, Some(Family::OpenAi)) => Some(Overflow::Rejects),
+        (_, Some(Family::Claude)) if glob_match(EARLY_CLAUDE, name) => Some(Overflow::Rejects),
+        (_, Some(Family::Claude)) => Some(Overflow::ShortensReply),
+        _ => None,
+    }
+}

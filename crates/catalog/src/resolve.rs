@@ -1,0 +1,86 @@
+//! From a name as users write it to a provider and its id.
+
+use std::sync::Arc;
+
+use willfit_core::{Error, Host, Model, ModelId, Result};
+
+use crate::{
+    Catalog,
+    provider::{Found, Provider},
+    spelling::maker,
+    table::is_key,
+};
+
+/// The longest name, in bytes. Bedrock's ARNs have up to 2,048.
+pub(crate) const MAX_NAME: usize = 4096;
+
+impl Catalog {
+    /// The model that `name` means, with the facts of every layer.
+    ///
+    /// `name` is `provider/id` or a bare id. With `provider`, all of it is that provider's id. An
+    /// id that no layer has still resolves where its provider is clear, to a model that is not
+    /// [`known`](Model::known) and has no limits.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::UnknownModel`] or [`Error::AmbiguousModel`] for a bare id that no provider or
+    /// several list, and [`Error::Config`] for a `provider` or a `base_model` that does not exist.
+    pub fn resolve(&self, name: &str, provider: Option<&str>) -> Result<Arc<Model>> {
+        self.assemble(self.locate(name, provider)?, &[]).map(Arc::new)
+    }
+
+    pub(crate) fn locate(&self, name: &str, provider: Option<&str>) -> Result<Found<'_>> {
+        let name = name.trim();
+        if name.len() > MAX_NAME {
+            let limit = MAX_NAME as u64;
+            return Err(Error::TooLarge { what: "the model's name", limit, unit: "bytes" });
+        }
+        if !is_key(name) {
+            return Err(self.unknown(name));
+        }
+        if let Some(provider) = provider {
+            let named = self.provider(provider).ok_or_else(|| self.no_provider(provider))?;
+            return Ok(find(named, name));
+        }
+        let split = name.split_once('/');
+        match split.and_then(|(first, id)| Some((self.provider(first)?, id.trim_start()))) {
+            Some((_, "")) => Err(self.unknown(name)),
+            Some((provider, id)) => Ok(match find(provider, id) {
+                found if found.is_known() => found,
+                // `openrouter/auto` and `groq/compound` are wire ids as they stand.
+                found => Some(provider.find(name)).filter(Found::is_known).unwrap_or(found),
+            }),
+            None => self.locate_bare(name),
+        }
+    }
+
+    fn locate_bare(&self, id: &str) -> Result<Found<'_>> {
+        let own = maker(id).and_then(|host| self.provider(host.as_str()));
+        let mut own = own.map(|provider| find(provider, id));
+        if let Some(found) = own.take_if(|found| found.is_known()) {
+            return Ok(found);
+        }
+        let mut listers: Vec<_> =
+            self.providers().map(|provider| provider.find(id)).filter(Found::is_known).collect();
+        if listers.len() > 1 {
+            let choices = listers.iter().map(|it| ModelId::new(it.provider.name, &it.wire));
+            return Err(Error::AmbiguousModel { name: id.to_owned(), choices: choices.collect() });
+        }
+        listers.pop().or(own).ok_or_else(|| self.unknown(id))
+    }
+
+    pub(crate) fn unknown(&self, name: &str) -> Error {
+        Error::UnknownModel { name: name.to_owned(), suggestions: self.suggest(name) }
+    }
+
+    fn no_provider(&self, name: &str) -> Error {
+        let names: Vec<_> = self.providers().map(|provider| provider.name).collect();
+        Error::config(format!("unknown provider {name:?}; expected one of: {}", names.join(", ")))
+    }
+}
+
+fn find<'a>(provider: Provider<'a>, id: &str) -> Found<'a> {
+    // Gemini's bodies and listings write the resource's name, of which the id is the last part.
+    let resource = id.strip_prefix("models/").filter(|id| !id.is_empty());
+    provider.find(resource.filter(|_| provider.host == Host::Gemini).unwrap_or(id))
+}

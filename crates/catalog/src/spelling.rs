@@ -1,0 +1,82 @@
+//! Who made a model, and how they spell its name.
+
+use willfit_core::Host;
+
+use crate::grammar::{is_digits, respell_version, split_region, untuned};
+
+/// How the ids of each maker's own service begin. The first match wins.
+const NAMESPACES: &[(Option<Host>, &[&str])] = &[
+    // Open weights, which the maker does not serve.
+    (None, &["gpt-oss", "deepseek-r1-distill"]),
+    (Some(Host::Anthropic), &["claude-"]),
+    (Some(Host::OpenAi), &["gpt-", "chatgpt-", "codex-", "chat-latest", "computer-use-"]),
+    (Some(Host::OpenAi), &["text-embedding-3", "text-embedding-ada", "omni-moderation-"]),
+    (Some(Host::OpenAi), &["whisper-1", "tts-", "dall-e-", "sora-", "babbage-", "davinci-"]),
+    (Some(Host::Gemini), &["gemini-", "gemma-", "models/", "imagen-", "veo-", "lyria-"]),
+    (Some(Host::Mistral), &["mistral-", "ministral-", "magistral-", "codestral-", "devstral-"]),
+    (Some(Host::Mistral), &["pixtral-", "voxtral-", "open-mistral-", "open-mixtral-"]),
+    (Some(Host::DeepSeek), &["deepseek-"]),
+    (Some(Host::Xai), &["grok-"]),
+];
+
+/// The makers that Bedrock names before a dot.
+const BEDROCK_MAKERS: &[&str] =
+    &["anthropic.", "openai.", "google.", "meta.", "mistral.", "qwen.", "xai."];
+
+/// The maker's own service, if `id` lies in its namespace.
+pub(crate) fn maker(id: &str) -> Option<Host> {
+    let id = id.to_ascii_lowercase();
+    let name = untuned(&id).unwrap_or(&id);
+    // A tag is Ollama's and a path some other host's: `deepseek-r1:8b`, `deepseek-ai/…`.
+    if name.trim_start_matches("models/").contains([':', '/']) {
+        return None;
+    }
+    // OpenAI's `o1`, `o3-mini` and so on.
+    if name.split('-').next()?.strip_prefix('o').is_some_and(is_digits) {
+        return Some(Host::OpenAi);
+    }
+    NAMESPACES.iter().find(|(_, starts)| starts.iter().any(|it| name.starts_with(it)))?.0
+}
+
+/// `id` as its maker spells it: in lower case, without any host's affixes.
+pub(crate) fn base_name(host: Host, id: &str) -> String {
+    let id = id.to_ascii_lowercase();
+    let name = untuned(&id).unwrap_or(&id);
+    let name = split_region(name.rsplit(['/', '\\']).next().unwrap_or(name)).1;
+    let name = match BEDROCK_MAKERS.iter().find_map(|maker| name.strip_prefix(maker)) {
+        Some(name) => unversioned(name),
+        None if host == Host::Bedrock => unversioned(name),
+        None => name,
+    };
+    let ends = [":latest", "@latest", "@default", ".gguf", "-maas"];
+    let name = ends.iter().fold(name, |name, end| name.strip_suffix(end).unwrap_or(name));
+    let name = match host {
+        Host::OpenRouter => name.split(':').next().unwrap_or(name),
+        _ => name,
+    };
+    // Ollama's tags and Vertex's dates are part of the maker's name.
+    let name = name.replace([':', '@'], "-");
+    if name.starts_with("claude-") && !name.starts_with("claude-2") {
+        respell_version(&name, '.', '-').replace("-v2-", "-")
+    } else if let Some(rest) = name.strip_prefix("gpt-35") {
+        format!("gpt-3.5{rest}")
+    } else if let Some(rest) = name.strip_prefix("deepseek.") {
+        format!("deepseek-{rest}")
+    } else {
+        name.strip_prefix("meta-").map(str::to_owned).unwrap_or(name)
+    }
+}
+
+/// `name` without Bedrock's `-v1`, `-v2:0`, `-1:0` or `-v1:0:200k`.
+fn unversioned(name: &str) -> &str {
+    let head = name.split(':').next().unwrap_or(name);
+    let is_version = |end: &str| match end.strip_prefix('v') {
+        Some(number) => is_digits(number),
+        None => end == "1" && head != name,
+    };
+    match head.rsplit_once('-') {
+        // The version of `claude-v2` is the model's own.
+        Some((stem, end)) if stem != "claude" && is_version(end) => stem,
+        _ => head,
+    }
+}
