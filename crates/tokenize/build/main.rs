@@ -1,11 +1,24 @@
 //! Prepares each vocabulary's tables, so that the library uses them in place.
 
+#[allow(dead_code, reason = "shared with the library, which uses the rest")]
+#[path = "../src/split/class.rs"]
+mod class;
+mod classes;
 #[cfg(feature = "claude")]
 mod claude;
+#[allow(dead_code, reason = "shared with the library, which uses the rest")]
+#[path = "../src/tables/mod.rs"]
+mod tables;
+#[cfg_attr(not(feature = "all-vocabularies"), allow(unused))]
+mod vocabularies;
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=build");
+    let out = std::path::PathBuf::from(std::env::var("OUT_DIR")?);
     #[cfg(feature = "claude")]
-    claude::prepare(std::path::Path::new(&std::env::var("OUT_DIR")?))?;
-    Ok(())
+    claude::prepare(&out)?;
+    classes::prepare(&out)?;
+    vocabularies::prepare_all(&out)
 }

@@ -1,8 +1,16 @@
 //! Count-only tokenizers for the major LLM vocabularies, with no loading time.
 
+// Each vocabulary uses only a part of the engine.
+#![cfg_attr(not(all(feature = "all-vocabularies", feature = "gguf")), allow(unused))]
+
+mod bpe;
 #[cfg(feature = "claude")]
 mod claude;
 mod heuristic;
+mod simd;
+mod split;
+mod tables;
+mod vocabularies;
 
 use willfit_core::{Result, Vocabulary};
 
@@ -24,6 +32,6 @@ pub fn builtin(vocabulary: Vocabulary) -> Option<&'static dyn Tokenizer> {
     match vocabulary {
         #[cfg(feature = "claude")]
         Vocabulary::Claude3 | Vocabulary::Claude47 => claude::tokenizer(vocabulary),
-        _ => None,
+        _ => vocabularies::tokenizer(vocabulary),
     }
 }

@@ -1,0 +1,92 @@
+//! The patterns of [`Dialect`] on 64 bytes of ASCII at once, with a bit for each byte.
+
+use super::Dialect;
+use crate::simd::Simd;
+
+/// Where pieces start in `block`, which itself starts one. The bits stop short of whatever is
+/// left to [`Dialect::piece_end`]: text that is not ASCII, and contractions.
+#[inline(always)]
+pub(super) fn starts(simd: impl Simd, dialect: Dialect, block: &[u8; 64]) -> u64 {
+    let lower = simd.within(block, b'a', b'z');
+    let upper = simd.within(block, b'A', b'Z');
+    let letter = lower | upper;
+    let digit = simd.within(block, b'0', b'9');
+    let space = simd.within(block, b' ', b' ');
+    let blank = simd.within(block, b'\t', b'\r') | space;
+    let line = simd.within(block, b'\n', b'\n') | simd.within(block, b'\r', b'\r');
+    let other = !(letter | digit | blank);
+    let mut known = below_first(!simd.within(block, 0, 0x7F));
+
+    // Punctuation takes the line ends that follow it.
+    let slash = if dialect.cased { simd.within(block, b'/', b'/') } else { 0 };
+    let tail = spread(line & after(other), line | slash);
+    let punctuation = firsts(other & !tail) & !after(space);
+
+    // White space is cut after its last line end, and before its last character.
+    let indent = blank & !line;
+    let last = indent & before(!blank & known);
+    let trailing = spread(last.reverse_bits(), indent.reverse_bits()).reverse_bits();
+    let blanks = firsts(blank & !tail) | firsts(trailing) | last;
+
+    // A word takes one character before it, if that would start a piece.
+    let mut words = firsts(letter) & !after(indent | punctuation);
+    if dialect.cased {
+        words |= upper & after(lower);
+    }
+
+    if dialect.contractions {
+        let apostrophe = simd.within(block, b'\'', b'\'') & !before(!letter & known);
+        let doubt = if dialect.cased {
+            apostrophe & after(letter)
+        } else {
+            after(apostrophe & punctuation)
+        };
+        known &= below_first(doubt);
+    }
+    (punctuation | blanks | words | numbers(digit, dialect.digits)) & known
+}
+
+/// Where groups of one digit, or else of up to three, start.
+#[inline(always)]
+pub(super) fn numbers(digit: u64, most: u8) -> u64 {
+    if most == 1 {
+        return digit;
+    }
+    let fourth = digit & digit << 1 & digit << 2;
+    let (mut all, mut next) = (0, firsts(digit));
+    while next != 0 {
+        all |= next;
+        next = next << 3 & fourth;
+    }
+    all
+}
+
+/// The bytes that come right after one of `mask`.
+#[inline(always)]
+fn after(mask: u64) -> u64 {
+    mask << 1
+}
+
+/// The bytes that come right before one of `mask`.
+#[inline(always)]
+fn before(mask: u64) -> u64 {
+    mask >> 1
+}
+
+/// The first byte of each run.
+#[inline(always)]
+fn firsts(mask: u64) -> u64 {
+    mask & !after(mask)
+}
+
+/// Each run of `runs` from its first seed on. The carry of an addition travels along the run.
+#[inline(always)]
+fn spread(seeds: u64, runs: u64) -> u64 {
+    runs & !runs.wrapping_add(seeds) | seeds
+}
+
+/// The bytes before the first of `mask`, or all if it is empty.
+#[inline(always)]
+fn below_first(mask: u64) -> u64 {
+    !mask & mask.wrapping_sub(1)
+}

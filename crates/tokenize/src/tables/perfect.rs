@@ -1,0 +1,82 @@
+//! A map with one probe and no branch, so that the processor overlaps many lookups.
+//!
+//! Keys fall into small buckets. Each bucket has a pilot: the first number that sends all its keys
+//! to free slots.
+
+use std::cmp::Reverse;
+
+use super::MIX;
+
+/// A slot holds a key above a value of this many bits.
+const VALUE_BITS: u32 = 22;
+
+/// No key has all its bits set.
+const EMPTY: u64 = u64::MAX;
+
+#[derive(Clone, Copy)]
+pub(super) struct PerfectMap<'a> {
+    pilots: &'a [[u8; 2]],
+    slots: &'a [[u8; 8]],
+}
+
+impl<'a> PerfectMap<'a> {
+    pub(super) fn view(pilots: &'a [u8], slots: &'a [u8]) -> Self {
+        Self { pilots: pilots.as_chunks().0, slots: slots.as_chunks().0 }
+    }
+
+    /// The value of `key`, or `absent`.
+    #[inline(always)]
+    pub(super) fn get(&self, key: u64, absent: u32) -> u32 {
+        let hash = key.wrapping_mul(MIX);
+        let pilot = u16::from_le_bytes(self.pilots[scale(hash, self.pilots.len())]);
+        let found = u64::from_le_bytes(self.slots[slot(hash, pilot, self.slots.len())]);
+        // With the right key taken out, only the value is left. Any other key leaves more.
+        (found ^ key << VALUE_BITS).min(absent.into()) as u32
+    }
+}
+
+/// The pilots and the slots of a map, or `None` if some keys cannot be told apart.
+pub(super) fn build(entries: &[(u64, u32)]) -> Option<[Vec<u8>; 2]> {
+    let mut pilots = vec![0; entries.len() / 4 + 1];
+    let mut slots = vec![EMPTY; entries.len() + entries.len() / 8 + 64];
+    let mut hashed: Vec<_> = entries
+        .iter()
+        .map(|&(key, value)| (key.wrapping_mul(MIX), key << VALUE_BITS | u64::from(value)))
+        .collect();
+    hashed.sort_unstable();
+    let count = pilots.len();
+    let mut buckets: Vec<_> =
+        hashed.chunk_by(|a, b| scale(a.0, count) == scale(b.0, count)).collect();
+    // Large buckets are the hardest to place, so they go while there is room.
+    buckets.sort_by_key(|bucket| Reverse(bucket.len()));
+
+    let (mut taken, mut places) = (vec![false; slots.len()], Vec::new());
+    for bucket in buckets {
+        pilots[scale(bucket[0].0, count)] = (0..=u16::MAX).find(|&pilot| {
+            places.clear();
+            bucket.iter().all(|&(hash, _)| {
+                let place = slot(hash, pilot, taken.len());
+                let free = !taken[place] && !places.contains(&place);
+                places.push(place);
+                free
+            })
+        })?;
+        for (&place, &(_, entry)) in places.iter().zip(bucket) {
+            (taken[place], slots[place]) = (true, entry);
+        }
+    }
+    let pilots = pilots.into_iter().flat_map(u16::to_le_bytes).collect();
+    Some([pilots, slots.into_iter().flat_map(u64::to_le_bytes).collect()])
+}
+
+#[inline(always)]
+fn slot(hash: u64, pilot: u16, slots: usize) -> usize {
+    // The pilot multiplies, so that keys which collide under one pilot part under the next.
+    scale(hash.wrapping_mul(MIX.wrapping_mul(2 * u64::from(pilot) + 1)), slots)
+}
+
+/// Maps a hash to `0..length` by its high bits.
+#[inline(always)]
+fn scale(hash: u64, length: usize) -> usize {
+    (((hash >> 32) * length as u64) >> 32) as usize
+}

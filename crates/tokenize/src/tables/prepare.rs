@@ -1,0 +1,187 @@
+//! Turns a list of tokens into [`Tables`](super::Tables).
+
+use foldhash::HashMap;
+
+use super::{
+    ASCII_JOINTS, HASHED_JOINTS, Id, NONE, TERMINATOR, WHOLE_SHARE, character_key, joint,
+    merge::{Merger, Part},
+    pair_key, perfect, seed, unmergeable_key,
+};
+
+/// SentencePiece's spelling of a space. In text it means a space too.
+pub(crate) const METASPACE: char = '▁';
+
+/// The longest token that a vocabulary may have, in bytes.
+const LONGEST_TOKEN: usize = 4096;
+
+/// A vocabulary, as its publisher defines it.
+pub(crate) struct Source<'a> {
+    /// Every token, in the order in which merges make them. A space is spelled as a space.
+    pub(crate) tokens: &'a [Vec<u8>],
+    /// How many tokens at the end of that order have the same priority.
+    pub(crate) tied: usize,
+    pub(crate) model: Model,
+    /// Whether the token may be merged from its two halves at this offset.
+    pub(crate) may_merge: &'a dyn Fn(&[u8], usize) -> bool,
+}
+
+/// What merging starts from.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Model {
+    /// Bytes.
+    Bytes,
+    /// Bytes, unless the whole piece is a token, as in tiktoken.
+    WholeOrBytes,
+    /// Characters, and the bytes of those that are not tokens, as in SentencePiece.
+    Characters,
+}
+
+/// The tables of `source`, or `None` if it has too many tokens or too long a token.
+pub(crate) fn prepare(source: &Source<'_>) -> Option<Vec<u8>> {
+    let Source { tokens, tied, model, may_merge } = *source;
+    if tokens.len() + 256 >= NONE as usize || tokens.iter().any(|it| it.len() > LONGEST_TOKEN) {
+        return None;
+    }
+    let tied_from = (256 + tokens.len() - tied) as Id;
+    let mut numbered: Vec<(Id, &[u8])> = (256..).zip(tokens.iter().map(Vec::as_slice)).collect();
+    numbered.retain(|(_, token)| token.len() > 1);
+    numbered.sort_by_key(|(_, token)| token.len());
+
+    let mut map = HashMap::with_capacity_and_hasher(tokens.len(), Default::default());
+    if model == Model::Characters {
+        let characters = numbered.iter().filter_map(|&(id, it)| Some((sole_character(it)?, id)));
+        for (character, id) in characters.chain([(METASPACE, b' '.into())]) {
+            map.extend([false, true].map(|after| (character_key(character.into(), after), id)));
+        }
+    }
+
+    // Wherever a token forms, the merges inside it are those that it would see alone. So only the
+    // last of them needs a rule, and the shorter tokens' rules are enough to find it.
+    let (mut merger, mut parts) = (Merger::default(), Vec::new());
+    let (mut rules, mut unmergeable) = (Vec::new(), Vec::new());
+    for &(id, token) in &numbered {
+        let lookup = |key| map.get(&key).copied().unwrap_or(NONE);
+        parts.clear();
+        seed(token, lookup, |start, id| parts.push(Part { start, id }));
+        merger.merge(&mut parts, |a, b| lookup(pair_key(a, b)), |id| id.min(tied_from));
+        match parts[..] {
+            [_] => {}
+            [left, right] if may_merge(token, right.start) => {
+                map.insert(pair_key(left.id, right.id), id);
+                rules.push(Rule { id, token, left, right });
+            }
+            _ if model == Model::WholeOrBytes && str::from_utf8(token).is_ok() => {
+                let offset = Id::try_from(unmergeable.len()).ok().filter(|&it| it < NONE)?;
+                map.insert(unmergeable_key(token), offset);
+                unmergeable.extend(token.iter().chain(&[TERMINATOR]));
+            }
+            _ => {}
+        }
+    }
+    let joints = if model == Model::Characters {
+        joints(&rules)
+    } else {
+        map.extend(safe_characters(&rules, 256 + tokens.len()));
+        Vec::new()
+    };
+
+    let longest = longest_by_byte(&numbered, model);
+    let share = longest.iter().flat_map(|&it| ((WHOLE_SHARE / it) as u16).to_le_bytes()).collect();
+    let numbers = [tied_from, longest.into_iter().max()? as u32].map(u32::to_le_bytes).concat();
+    let [pilots, slots] = perfect::build(&map.into_iter().collect::<Vec<_>>())?;
+    let mut tables = Vec::new();
+    for section in [numbers, share, pilots, slots, joints, unmergeable] {
+        tables.extend((section.len() as u64).to_le_bytes());
+        tables.extend(section);
+        tables.resize(tables.len().next_multiple_of(8), 0);
+    }
+    Some(tables)
+}
+
+/// The merge that makes a token.
+struct Rule<'a> {
+    id: Id,
+    token: &'a [u8],
+    left: Part,
+    right: Part,
+}
+
+/// The characters that byte-level merging always puts together before anything else touches
+/// their bytes. Starting from them gives the same tokens with less work.
+///
+/// `rules` has each rule after those of its halves.
+fn safe_characters(rules: &[Rule<'_>], ids: usize) -> Vec<(u64, Id)> {
+    // The first merge that takes each token from its right; from its left; and from its left by a
+    // token that ends in a space.
+    let mut taken = vec![[NONE; 3]; ids];
+    for &Rule { id, token, left, right } in rules {
+        let side = 1 + usize::from(token[right.start - 1] == b' ');
+        for (part, side) in [(left, 0), (right, side)] {
+            taken[part.id as usize][side] = taken[part.id as usize][side].min(id);
+        }
+    }
+    // For each token: its latest inner merge, and whether a neighbour on each of those sides can
+    // take an edge of it before it is whole.
+    let mut forming = vec![(0, [false; 3]); ids];
+    let mut safe = Vec::new();
+    for &Rule { id, token, left, right } in rules.iter().take_while(|it| it.token.len() <= 4) {
+        let latest = id.max(forming[left.id as usize].0).max(forming[right.id as usize].0);
+        let exposed = [(right, 0), (left, 1), (left, 2)].map(|(edge, side)| {
+            forming[edge.id as usize].1[side] || taken[edge.id as usize][side] <= latest
+        });
+        forming[id as usize] = (latest, exposed);
+        let waits = taken[id as usize].iter().all(|&merge| merge > latest);
+        if let Some(character) = sole_character(token).filter(|_| waits && !exposed[0]) {
+            let contexts = [false, true].into_iter().filter(|&it| !exposed[1 + usize::from(it)]);
+            safe.extend(contexts.map(|after| (character_key(character.into(), after), id)));
+        }
+    }
+    safe
+}
+
+/// Marks the two characters that meet in each merge.
+fn joints(rules: &[Rule<'_>]) -> Vec<u8> {
+    let mut bits = vec![0; (ASCII_JOINTS + HASHED_JOINTS) / 8];
+    let spellings = |it: Option<char>| it.into_iter().chain((it == Some(' ')).then_some(METASPACE));
+    for rule in rules {
+        let (left, right) = rule.token.split_at(rule.right.start);
+        for left in spellings(String::from_utf8_lossy(left).chars().next_back()) {
+            for right in spellings(String::from_utf8_lossy(right).chars().next()) {
+                let bit = joint(left.into(), right.into());
+                bits[bit / 8] |= 1 << (bit % 8);
+            }
+        }
+    }
+    bits
+}
+
+/// For each byte, the most text that a token which holds it can cover.
+fn longest_by_byte(tokens: &[(Id, &[u8])], model: Model) -> [u64; 256] {
+    let metaspace = METASPACE.to_string().into_bytes();
+    let space = if model == Model::Characters { &metaspace[..] } else { b" " };
+    let mut longest = [1; 256];
+    for token in tokens.iter().map(|it| it.1).chain([&b" "[..]]) {
+        let spaces = token.iter().filter(|&&byte| byte == b' ').count();
+        let length = (token.len() + spaces * (space.len() - 1)) as u64;
+        for &byte in token.iter().chain(if spaces > 0 { space } else { &[] }) {
+            longest[usize::from(byte)] = longest[usize::from(byte)].max(length);
+        }
+    }
+    longest
+}
+
+fn sole_character(token: &[u8]) -> Option<char> {
+    str::from_utf8(token).ok()?.parse().ok()
+}
+
+/// The bytes of a token in GPT-2's spelling, which has a printable character for each byte.
+pub(crate) fn unspell(token: &str) -> Option<Vec<u8>> {
+    let byte = |character: char| match u32::from(character) {
+        code @ (0x21..=0x7E | 0xA1..=0xAC | 0xAE..=0xFF) => Some(code as u8),
+        code @ 0x100..=0x120 => Some((code - 0x100) as u8),
+        code @ 0x121..=0x142 => Some((code - 0x121 + 0x7F) as u8),
+        0x143 => Some(0xAD),
+        _ => None,
+    };
+    token.chars().map(byte).collect()
+}
