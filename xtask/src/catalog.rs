@@ -3,14 +3,11 @@
 mod corrections;
 mod sources;
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    num::NonZeroU64,
-};
+use std::{collections::BTreeMap, num::NonZeroU64};
 
 use anyhow::{Result, ensure};
-use willfit_catalog::derive::{Row, SPLIT_WINDOWS, counting_of, update, write_table};
-use willfit_core::{Capability, Facts, Family, Host};
+use willfit_catalog::derive::{Row, SPLIT_WINDOWS, counting_of, glob_match, update, write_table};
+use willfit_core::{Capability, Counting, Facts, Family, Host, Limits};
 use xshell::Shell;
 
 use self::{corrections::Corrections, sources::Sources};
@@ -52,30 +49,45 @@ pub(crate) fn run(shell: &Shell, args: Args) -> Result<()> {
 
 fn derive(sources: &Sources, host: Host) -> Models {
     let Sources { earlier_litellm, genai_prices, models_dev, litellm } = sources;
-    let none = Models::new();
+    // The data sets differ in the letter case of Azure's ids.
     let [earlier, genai, models_dev, litellm] =
-        [earlier_litellm, genai_prices, models_dev, litellm]
-            .map(|set| set.models.get(&host).unwrap_or(&none));
+        [earlier_litellm, genai_prices, models_dev, litellm].map(|set| {
+            let models = set.models.get(&host).into_iter().flatten();
+            models.map(|model| (model.0.to_lowercase(), model)).collect::<BTreeMap<_, _>>()
+        });
     // From the weakest to the strongest. genai-prices rounds windows, but it alone follows
     // OpenRouter's listing, of which LiteLLM has little.
-    let (current, tracker) = match host {
-        Host::OpenRouter => ([models_dev, genai, litellm], models_dev),
-        _ => ([genai, models_dev, litellm], litellm),
+    let (order, current) = match host {
+        Host::OpenRouter => ([&earlier, &models_dev, &genai, &litellm], &models_dev),
+        _ => ([&genai, &earlier, &models_dev, &litellm], &litellm),
     };
-    let ids: BTreeSet<_> = current.into_iter().chain([earlier]).flat_map(Models::keys).collect();
-    let derived = ids.into_iter().map(|id| {
-        let mut facts = Facts::default();
+    let spellings: BTreeMap<_, _> =
+        order.into_iter().flatten().map(|(key, it)| (key, it.0)).collect();
+    let derived = spellings.into_iter().map(|(key, id)| {
         // LiteLLM drops a model once it is retired.
-        let dropped = earlier.get(id).filter(|_| !tracker.contains_key(id));
-        if let Some(dropped) = dropped {
-            facts = Facts { retired: Some(true), ..dropped.clone() };
-        }
-        for stated in current.iter().filter_map(|models| models.get(id)) {
+        let retired = earlier.contains_key(key) && !current.contains_key(key);
+        let mut facts = Facts::default();
+        for models in order {
+            let Some(&(_, stated)) = models.get(key) else { continue };
             let mut stated = stated.clone();
+            // Of a model that is still served, the earlier release only fills in for limits.
+            if std::ptr::eq(models, &earlier) && !retired {
+                let limited = current.get(key).is_some_and(|it| it.1.limits != Limits::default());
+                let limits = if limited { Limits::default() } else { stated.limits };
+                stated = Facts { limits, ..Facts::default() };
+            }
             complete_limits(host, id, &mut stated);
             update(&mut facts, stated);
         }
-        complete_limits(host, id, &mut facts);
+        if retired && facts.retires.is_none() {
+            facts.retired = Some(true);
+        }
+        // genai-prices states no capabilities, but a model that bills for output tokens replies.
+        if facts.prices.base.output.is_some() && facts.capabilities.get(Capability::Chat).is_none()
+        {
+            facts.capabilities.set(Capability::Chat, true);
+            facts.capabilities.set(Capability::Embeddings, false);
+        }
         (id.clone(), facts)
     });
     derived.collect()
@@ -86,12 +98,12 @@ fn derive(sources: &Sources, host: Host) -> Models {
 fn complete_limits(host: Host, id: &str, facts: &mut Facts) {
     let limits = &mut facts.limits;
     let Some(input) = limits.max_input.filter(|_| limits.context_window.is_none()) else { return };
-    let family = counting_of(host, id).family;
-    let split = SPLIT_WINDOWS.iter().find(|it| it.1 == input.get());
-    let shared = matches!(host, Host::Mistral | Host::Groq | Host::OpenRouter | Host::Xai)
+    let Counting { family, base, .. } = counting_of(host, id);
+    let shared = matches!(host, Host::Mistral | Host::Groq | Host::OpenRouter)
         || family.is_some_and(|family| family != Family::Gemini);
-    if let (Some(Family::OpenAi), Some(&(total, _))) = (family, split) {
-        limits.context_window = NonZeroU64::new(total);
+    if base.is_some_and(|name| glob_match("{gpt-[5-9],*daybreak,chat-latest}*", name)) {
+        let split = SPLIT_WINDOWS.iter().find(|it| it.1 == input.get());
+        limits.context_window = split.and_then(|it| NonZeroU64::new(it.0));
     } else if shared && facts.capabilities.get(Capability::Embeddings) != Some(true) {
         limits.context_window = limits.max_input.take();
     }

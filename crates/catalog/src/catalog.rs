@@ -16,7 +16,14 @@ pub struct Catalog {
     added: BTreeMap<String, (String, Host)>,
     /// The operator's layer, by the provider's name in lower case.
     declared: BTreeMap<String, Declarations>,
-    models: OnceLock<Vec<Arc<Model>>>,
+    decoded: Decoded,
+}
+
+/// The lists of models that have been asked for since the last change.
+#[derive(Clone, Debug, Default)]
+struct Decoded {
+    all: OnceLock<Vec<Arc<Model>>>,
+    by_provider: OnceLock<BTreeMap<String, OnceLock<Vec<Arc<Model>>>>>,
 }
 
 /// What the operator states about a model. It wins over every other layer.
@@ -44,7 +51,7 @@ impl Catalog {
             store: Arc::default(),
             added: BTreeMap::new(),
             declared: BTreeMap::new(),
-            models: OnceLock::new(),
+            decoded: Decoded::default(),
         }
     }
 
@@ -56,7 +63,7 @@ impl Catalog {
     /// Makes `name` a provider, with the built-in models of `host`.
     pub fn add_provider(&mut self, name: &str, host: Host) {
         self.added.insert(name.to_ascii_lowercase(), (name.to_owned(), host));
-        self.models.take();
+        self.decoded = Decoded::default();
     }
 
     /// The sort of service that `provider` is; `None` if there is no such provider.
@@ -73,32 +80,38 @@ impl Catalog {
         let (provider, wire) = (id.provider().trim(), id.wire().trim());
         let models = self.declared.entry(provider.to_ascii_lowercase()).or_default();
         models.entry(wire.to_ascii_lowercase()).or_default().insert(wire.to_owned(), declaration);
-        self.models.take();
+        self.decoded = Decoded::default();
     }
 
     /// Uses the imported and discovered facts of `store`. A listing counts only while a provider
     /// of its name and kind exists.
     pub fn set_store(&mut self, store: Store) {
         self.store = Arc::new(store);
-        self.models.take();
+        self.decoded = Decoded::default();
     }
 
     /// Every model of every layer, sorted by id. The first call decodes them all.
     pub fn models(&self) -> &[Arc<Model>] {
-        self.models.get_or_init(|| {
-            let mut models: Vec<_> = self.providers().flat_map(|it| self.list(&it)).collect();
+        self.decoded.all.get_or_init(|| {
+            let mut models: Vec<_> =
+                self.providers().flat_map(|it| self.models_of(it.name)).collect();
             models.sort_by(|a, b| a.id.cmp(&b.id));
             models
         })
     }
 
-    /// The models of one provider, sorted by id. No other provider's are decoded.
+    /// The models of one provider, sorted by id. They are decoded once, and no others with them.
     pub fn models_of(&self, provider: &str) -> Vec<Arc<Model>> {
-        self.provider(provider).map(|provider| self.list(&provider)).unwrap_or_default()
+        let lists = self.decoded.by_provider.get_or_init(|| {
+            self.providers().map(|it| (it.name.to_owned(), OnceLock::new())).collect()
+        });
+        let list = self.name_and_host(provider).and_then(|(name, _)| lists.get(name));
+        let decode = || self.provider(provider).map(|it| self.list(it)).unwrap_or_default();
+        list.map(|list| list.get_or_init(decode).clone()).unwrap_or_default()
     }
 
     /// A model whose `base_model` does not resolve is left out: resolving it gives the reason.
-    fn list(&self, provider: &Provider<'_>) -> Vec<Arc<Model>> {
+    fn list(&self, provider: Provider<'_>) -> Vec<Arc<Model>> {
         let mut ids: Vec<_> = provider.ids().collect();
         ids.sort_unstable();
         ids.dedup();

@@ -7,92 +7,87 @@ use willfit_core::{
     Host, Vocabulary as V,
 };
 
-use self::Tokens::{Assumed, Own, Unknown};
+use self::Match::{Assumed, Own};
 use crate::spelling::base_name;
 
-/// What is known about a model's vocabulary.
-#[derive(Clone, Copy)]
-enum Tokens {
-    /// It is this one.
-    Own(V),
-    /// This one is the nearest, or the family's newest.
-    Assumed(V),
-    /// It is none that willfit has.
-    Unknown,
+/// How a vocabulary stands to a model.
+#[derive(Clone, Copy, PartialEq)]
+enum Match {
+    /// Recordings or the model's published files show that it is the model's.
+    Own,
+    /// It is only the nearest, or the family's newest.
+    Assumed,
 }
 
-/// The names that hold one of `words`.
+/// The rules for names that hold one of `words`, which spares a name the other makers' globs.
 struct Group {
     words: &'static [&'static str],
     /// Globs on the whole name. The first match wins, and no match leads to the next group.
-    rules: &'static [(&'static str, Option<Family>, Tokens)],
+    rules: &'static [(&'static str, Family, V, Match)],
 }
 
 #[rustfmt::skip]
 const GROUPS: &[Group] = &[
     Group { words: &["claude"], rules: &[
-        ("claude-{2,v,instant}*",                                    Some(Claude), Assumed(V::Claude3)),
-        ("claude-{3,4}-*",                                           Some(Claude), Own(V::Claude3)),
-        ("claude-{opus,sonnet,haiku}-4{,-[0-6],-[0-6]-*,-20*}",      Some(Claude), Own(V::Claude3)),
-        ("claude-opus-4-[78]{,-*}",                                  Some(Claude), Own(V::Claude47)),
-        ("claude-{opus,sonnet,fable}-5{,-20*}",                      Some(Claude), Own(V::Claude47)),
-        ("claude-*",                                                 Some(Claude), Assumed(V::Claude47)),
+        ("claude-{2,v,instant}*",                                   Claude, V::Claude3, Assumed),
+        ("claude-[34]-*",                                           Claude, V::Claude3, Own),
+        ("claude-{opus,sonnet,haiku}-4{,-[0-6],-[0-6]-*,-20*}",     Claude, V::Claude3, Own),
+        ("claude-opus-4-[78]{,-*}",                                 Claude, V::Claude47, Own),
+        ("claude-{opus,sonnet,fable}-5{,-20*}",                     Claude, V::Claude47, Own),
+        ("claude-*",                                                Claude, V::Claude47, Assumed),
     ] },
-    Group { words: &["gpt", "embedding", "-002", "computer-use", "codex", "-latest"], rules: &[
-        ("gpt-oss*",                                                 Some(GptOss), Own(V::O200k)),
-        ("text-embedding-{3-*,ada-002*}",                            Some(OpenAi), Own(V::Cl100k)),
-        ("{gpt-3.5*,gpt-4,gpt-4-*,babbage-002,davinci-002}",         Some(OpenAi), Own(V::Cl100k)),
-        ("{gpt-4o*,gpt-4.[15]{,-*},gpt-audio*,chatgpt-4o*}",         Some(OpenAi), Own(V::O200k)),
-        ("{gpt-5{,.[1-6]}{,-*},computer-use-preview*,codex-mini*}",  Some(OpenAi), Own(V::O200k)),
-        ("gpt-{2,j,neo,sw3}*",                                       None,         Unknown),
-        ("{gpt-*,chatgpt-*,chat-latest,daybreak-*}",                 Some(OpenAi), Assumed(V::O200k)),
+    Group { words: &["gpt", "text-embedding", "computer-use", "codex", "-latest"], rules: &[
+        ("gpt-oss*",                                                GptOss, V::O200k, Own),
+        ("text-embedding-{3-*,ada-002*}",                           OpenAi, V::Cl100k, Own),
+        ("gpt-{3.5*,4,4-*}",                                        OpenAi, V::Cl100k, Own),
+        ("gpt-{4o*,4.[15]{,-*},audio*,5{,.[1-6]}{,-*}}",            OpenAi, V::O200k, Own),
+        ("{chatgpt-4o,computer-use-preview,codex-mini}*",           OpenAi, V::O200k, Own),
+        ("gpt-{[13-9],realtime,live,image,rosalind,daybreak}*",     OpenAi, V::O200k, Assumed),
+        ("{gpt,chat,daybreak}*-latest",                             OpenAi, V::O200k, Assumed),
     ] },
     // A distill has DeepSeek's chat format and the vocabulary of the model that was taught. Ollama
-    // names the distills by size alone, and has moved the default and `8b` from Llama to Qwen.
+    // names the distills by size alone, and has moved `8b` from Llama to Qwen.
     Group { words: &["deepseek"], rules: &[
-        ("deepseek-r1-{*llama*,70b*}",                               Some(DeepSeek), Own(V::Llama3)),
-        ("deepseek-r1-{*qwen*,1.5b*,7b*,14b*,32b*}",                 Some(DeepSeek), Own(V::Qwen)),
-        ("deepseek-r1-8b*",                                          Some(DeepSeek), Assumed(V::Qwen)),
-        ("deepseek-{v2*,coder*,llm*,vl*,math*,moe*}",                Some(DeepSeek), Unknown),
-        ("deepseek-{v3*,v4*,r1*,chat*,reasoner}",                    Some(DeepSeek), Own(V::DeepSeek)),
-        ("deepseek-*",                                               Some(DeepSeek), Assumed(V::DeepSeek)),
+        ("deepseek-r1-{*llama*,70b*}",                              DeepSeek, V::Llama3, Own),
+        ("deepseek-r1-{*qwen*,1.5b*,7b*,14b*,32b*}",                DeepSeek, V::Qwen, Own),
+        ("deepseek-r1-8b*",                                         DeepSeek, V::Qwen, Assumed),
+        ("deepseek-{v3*,v4*,r1*,chat*,reasoner}",                   DeepSeek, V::DeepSeek, Own),
+        ("deepseek-*",                                              DeepSeek, V::DeepSeek, Assumed),
     ] },
     Group { words: &["gem", "learnlm", "nano-banana"], rules: &[
-        ("gemini-{1.5,2.[05],3,3.[1-6]}-*",                          Some(Gemini), Own(V::Gemma)),
-        ("{gemini-*,learnlm-*,nano-banana*}",                        Some(Gemini), Assumed(V::Gemma)),
-        ("{gemma{,-}{3,3n,4}{,-*},embeddinggemma*}",                 Some(Gemini), Own(V::Gemma)),
-        ("{,code,med,shield}gemma*",                                 Some(Gemini), Assumed(V::Gemma)),
+        ("gemini-{1.5,2.[05],3,3.[1-6],embedding}-*",               Gemini, V::Gemma, Own),
+        ("{gemini-,learnlm-,nano-banana}*",                         Gemini, V::Gemma, Assumed),
+        ("gemma{,-}{3,3n,4}{,-*}",                                  Gemini, V::Gemma, Own),
+        ("{,code,embedding,med,shield}gemma*",                      Gemini, V::Gemma, Assumed),
     ] },
+    // Until mid-2024, and for Large 2 and mistral-embed, the vocabulary was a smaller one.
     Group { words: &["stral", "xtral"], rules: &[
-        ("{,open-}{mixtral,mistral-7b,codestral-mamba}*",            Some(Mistral), Unknown),
-        ("mistral{,-embed*,-tiny*,-instruct*,-v0*,-small-22b*}",     Some(Mistral), Unknown),
-        ("{mistral,codestral}-*{2312,2402,2405,2409}*",              Some(Mistral), Unknown),
-        ("{mistral-large-*{2407,2411,123b},pixtral-large,codestral-22b}*", Some(Mistral), Unknown),
-        ("{,open-}mistral-nemo{,-*}",                                Some(Mistral), Own(V::Tekken)),
-        ("{mistral,ministral,magistral,codestral,devstral,pixtral,voxtral}-*{24,25,26}[01][0-9]*",
-                                                                     Some(Mistral), Own(V::Tekken)),
-        ("{mistral-{small,medium,large}{,-}3*,ministral-3*,pixtral-12b*}", Some(Mistral), Own(V::Tekken)),
-        ("{,labs-}{mistral,ministral,magistral,codestral,devstral,pixtral,voxtral,leanstral}*",
-                                                                     Some(Mistral), Assumed(V::Tekken)),
+        ("*{mixtral,mistral-7b,mamba,mistral-embed,mistral-tiny}*", Mistral, V::Tekken, Assumed),
+        ("{mistral,codestral}-*{2402,2405,2409}*",                  Mistral, V::Tekken, Assumed),
+        ("{mistral-large-*{2407,2411},pixtral-large}*",             Mistral, V::Tekken, Assumed),
+        ("{,open-}mistral-nemo{,-*}",                               Mistral, V::Tekken, Own),
+        ("{m,code,dev,pi,vo}*tral-*2[4-6][01][0-9]*",               Mistral, V::Tekken, Own),
+        ("{mistral-{small,medium,large}{,-},ministral-}3*",         Mistral, V::Tekken, Own),
+        ("{pixtral-12b*,codestral-embed}",                          Mistral, V::Tekken, Own),
+        ("*{istral,codestral,devstral,leanstral,xtral}*",           Mistral, V::Tekken, Assumed),
     ] },
     // Other people's fine-tunes keep the vocabulary, but may add to it and change the chat format.
     Group { words: &["llama"], rules: &[
-        ("llama{,-}3*{nemotron,groq,dolphin}*",                      Some(Llama), Assumed(V::Llama3)),
-        ("{llama{,-}3{,[.-]*},llama-guard{,-}3*}",                   Some(Llama), Own(V::Llama3)),
-        ("*llama{,-,-v}3{,[.p-]*}",                                  Some(Llama), Assumed(V::Llama3)),
-        ("{llama{,-}[0-9]*,llama-guard*,codellama*}",                Some(Llama), Unknown),
+        ("llama{,-}3*{nemotron,groq,dolphin}*",                     Llama, V::Llama3, Assumed),
+        ("llama{,-,-guard,-guard-}3{,[.-]*}",                       Llama, V::Llama3, Own),
+        ("*llama{,-,-v}3{,[.p-]*}",                                 Llama, V::Llama3, Assumed),
+        ("llama{,-,-guard,-guard-}[4-9]{,[.-]*}",                   Llama, V::O200k, Assumed),
     ] },
     Group { words: &["qwen", "qwq"], rules: &[
-        ("{qwen{,-}{1.5,2,2.5,3}{,-*},qwen2.5vl*,qwq*}",             Some(Qwen), Own(V::Qwen)),
-        ("qwen{,-}{3.[5-9],[4-9]}*",                                 Some(Qwen), Unknown),
-        ("*qwen*",                                                   Some(Qwen), Assumed(V::Qwen)),
+        ("{qwen{,-}{1.5,2,2.5,2.5vl,3}{,-*},qwq*}",                 Qwen, V::Qwen, Own),
+        ("*qwen*",                                                  Qwen, V::Qwen, Assumed),
     ] },
     Group { words: &["grok"], rules: &[
-        ("grok*",                                                    Some(Grok), Unknown),
+        ("grok*",                                                   Grok, V::O200k, Assumed),
     ] },
     Group { words: &["o"], rules: &[
-        ("o[134]{,-*}",                                              Some(OpenAi), Own(V::O200k)),
-        ("o[0-9]{,-*}",                                              Some(OpenAi), Assumed(V::O200k)),
+        ("o[134]{,-*}",                                             OpenAi, V::O200k, Own),
+        ("o[0-9]{,-*}",                                             OpenAi, V::O200k, Assumed),
     ] },
 ];
 
@@ -103,13 +98,11 @@ pub fn counting_of(host: Host, id: &str) -> Counting {
     let name = if host == Host::Ollama && base == "deepseek-r1" { "deepseek-r1-8b" } else { &base };
     let groups = GROUPS.iter().filter(|group| group.words.iter().any(|word| name.contains(word)));
     let rule = groups.flat_map(|group| group.rules).find(|(glob, ..)| glob_match(glob, name));
-    let Some(&(_, family @ Some(_), tokens)) = rule else {
-        return Counting::default();
-    };
-    let (vocabulary, assumed) = match tokens {
-        Own(vocabulary) => (Some(vocabulary), false),
-        Assumed(vocabulary) => (Some(vocabulary), true),
-        Unknown => (None, false),
-    };
-    Counting { family, vocabulary, assumed, base: Some(base), ..Counting::default() }
+    rule.map_or_else(Counting::default, |&(_, family, vocabulary, how)| Counting {
+        family: Some(family),
+        vocabulary: Some(vocabulary),
+        assumed: how == Assumed,
+        base: Some(base.clone()),
+        ..Counting::default()
+    })
 }

@@ -23,6 +23,7 @@ mod changes;
 mod counting;
 mod dataset;
 mod grammar;
+mod implied;
 mod layers;
 mod merge;
 mod provider;

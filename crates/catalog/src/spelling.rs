@@ -63,7 +63,9 @@ pub(crate) fn base_name(host: Host, id: &str) -> String {
     } else if let Some(rest) = name.strip_prefix("deepseek.") {
         format!("deepseek-{rest}")
     } else {
-        name.strip_prefix("meta-").map(str::to_owned).unwrap_or(name)
+        // `Meta-Llama-3.1-8B`, and Azure's `FW-` for models that Fireworks runs.
+        let plain = ["meta-", "fw-"].iter().find_map(|start| name.strip_prefix(start));
+        plain.map(str::to_owned).unwrap_or(name)
     }
 }
 

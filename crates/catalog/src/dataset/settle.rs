@@ -2,10 +2,7 @@
 
 use std::num::NonZeroU64;
 
-use fast_glob::glob_match;
-use willfit_core::{
-    BatchLimits, Capability, Decimal, Facts, Family, Host, Limits, Overflow, Prices,
-};
+use willfit_core::{BatchLimits, Capability, Decimal, Facts, Family, Host, Limits, Prices};
 
 use crate::counting::counting_of;
 
@@ -14,28 +11,12 @@ pub const SPLIT_WINDOWS: [(u64, u64); 2] = [(400_000, 272_000), (1_050_000, 922_
 
 /// Words in the ids of models that a data set may give as text in, text out, and that hold no
 /// conversation.
+#[rustfmt::skip]
 const NOT_CHAT: &[&str] = &[
-    "whisper",
-    "transcribe",
-    "translate",
-    "tts",
-    "realtime",
-    "-live",
-    "native-audio",
-    "sonic",
-    "image",
-    "banana",
-    "lyria",
-    "veo-",
-    "ocr",
-    "rerank",
-    "moderation",
-    "guard",
-    "content-safety",
+    "whisper", "transcribe", "translate", "tts", "realtime", "-live", "native-audio", "sonic",
+    "image", "banana", "lyria", "veo-", "genie", "gemini-omni", "ocr", "rerank", "moderation",
+    "guard", "content-safety", "decision", "decider", "deep-research",
 ];
-
-/// Claude before 4.5, which refuses a cap that does not fit.
-const EARLY_CLAUDE: &str = "claude-{[2-4v]*,instant*,*-4,*-4-[01],*-4-[01]-*,*-4-20*}";
 
 pub(super) fn settle(host: Host, id: &str, facts: &mut Facts) {
     let counting = counting_of(host, id);
@@ -61,8 +42,8 @@ pub(super) fn settle(host: Host, id: &str, facts: &mut Facts) {
 
     if embeds {
         facts.batch = batch(host, &name);
-    } else if facts.capabilities.get(Capability::Chat) != Some(false) {
-        facts.overflow = overflow(host, counting.family, &name);
+        // Vectors are not billed.
+        facts.prices.base.output = facts.prices.base.input.and(Some(Decimal::ZERO));
     }
 }
 
@@ -88,6 +69,7 @@ fn prices(id: &str, prices: &mut Prices) {
     }
     if prices.base.input.take_if(is_zero).is_some() {
         prices.base.output.take_if(is_zero);
+        prices.tiers.clear();
     }
     let tiers = prices.tiers.iter_mut().map(|tier| &mut tier.rates);
     for rates in tiers.chain([&mut prices.base]) {
@@ -109,17 +91,8 @@ fn batch(host: Host, name: &str) -> BatchLimits {
     let (inputs, tokens) = match host {
         Host::OpenAi | Host::Azure if name.starts_with("text-embedding-") => (2048, 300_000),
         Host::Gemini => (100, 0),
+        Host::Vertex if name.starts_with("text-") => (250, 20_000),
         _ => (0, 0),
     };
     BatchLimits { max_inputs: NonZeroU64::new(inputs), max_tokens: NonZeroU64::new(tokens) }
-}
-
-fn overflow(host: Host, family: Option<Family>, name: &str) -> Option<Overflow> {
-    match (host, family) {
-        (Host::OpenRouter | Host::DeepSeek | Host::Mistral, _) => Some(Overflow::Rejects),
-        (_, Some(Family::OpenAi)) => Some(Overflow::Rejects),
-        (_, Some(Family::Claude)) if glob_match(EARLY_CLAUDE, name) => Some(Overflow::Rejects),
-        (_, Some(Family::Claude)) => Some(Overflow::ShortensReply),
-        _ => None,
-    }
 }

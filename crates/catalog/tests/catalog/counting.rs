@@ -1,0 +1,88 @@
+//! Which rules and vocabulary a name implies.
+
+use serde_json::json;
+use willfit_catalog::Catalog;
+use willfit_core::{Family, Host, Vocabulary};
+
+use crate::{declare, discovered, resolve};
+
+/// A model, then its family, vocabulary and maker's name. `~` marks an assumed vocabulary.
+const CASES: &str = "
+    gpt-3.5-turbo                        openai cl100k gpt-3.5-turbo
+    azure/gpt-35-turbo                   openai cl100k gpt-3.5-turbo
+    gpt-4-0125-preview                   openai cl100k gpt-4-0125-preview
+    text-embedding-3-small               openai cl100k text-embedding-3-small
+    gpt-4.1-mini                         openai o200k gpt-4.1-mini
+    o4-mini                              openai o200k o4-mini
+    bedrock/openai.gpt-5.6-luna          openai o200k gpt-5.6-luna
+    acme/gpt-4o                          openai o200k gpt-4o
+    azure/gpt-4o-prod                    openai ~o200k gpt-4o-prod
+    gpt-7                                openai ~o200k gpt-7
+    groq/openai/gpt-oss-20b              gpt-oss o200k gpt-oss-20b
+    bedrock/openai.gpt-oss-20b-1:0       gpt-oss o200k gpt-oss-20b
+    ollama/gpt-oss:20b                   gpt-oss o200k gpt-oss-20b
+    claude-opus-4-5                      claude claude-3 claude-opus-4-5
+    claude-sonnet-4-20250514             claude claude-3 claude-sonnet-4-20250514
+    claude-opus-4-7                      claude claude-4.7 claude-opus-4-7
+    claude-opus-7                        claude ~claude-4.7 claude-opus-7
+    bedrock/anthropic.claude-v2          claude ~claude-3 claude-v2
+    bedrock/us.anthropic.claude-haiku-4-5-20251001-v1:0 claude claude-3 claude-haiku-4-5-20251001
+    vertex/claude-3-5-sonnet-v2@20241022 claude claude-3 claude-3-5-sonnet-20241022
+    openrouter/anthropic/claude-sonnet-4.6 claude claude-3 claude-sonnet-4-6
+    vertex/gemini-2.5-pro                gemini gemma gemini-2.5-pro
+    gemini-flash-latest                  gemini ~gemma gemini-flash-latest
+    ollama/gemma3:1b                     gemini gemma gemma3-1b
+    mistral-small-2603                   mistral tekken mistral-small-2603
+    mistral-large-2411                   mistral ~tekken mistral-large-2411
+    mistral-embed                        mistral ~tekken mistral-embed
+    deepseek-v4-pro                      deepseek deepseek deepseek-v4-pro
+    bedrock/us.deepseek.r1-v1:0          deepseek deepseek deepseek-r1
+    groq/deepseek-r1-distill-llama-70b   deepseek llama3 deepseek-r1-distill-llama-70b
+    ollama/deepseek-r1:14b               deepseek qwen deepseek-r1-14b
+    ollama/deepseek-r1:latest            deepseek ~qwen deepseek-r1
+    acme/meta-llama/Llama-3.1-8B-Instruct llama llama3 llama-3.1-8b-instruct
+    ollama/llama3.2:3b                   llama llama3 llama3.2-3b
+    ollama/llama4:scout                  llama ~o200k llama4-scout
+    ollama/qwen3:4b                      qwen qwen qwen3-4b
+    llamacpp//models/Qwen3-4B-Q4_K_M.gguf qwen qwen qwen3-4b-q4_k_m
+    ollama/qwen3.5:9b                    qwen ~qwen qwen3.5-9b
+    azure/grok-4.3                       grok ~o200k grok-4.3
+    ollama/llama2:13b
+    ollama/tinyllama
+    ollama/nomic-embed-text
+    vertex/text-embedding-005
+    acme/gpt-neox-20b
+    azure/team-prod-7";
+
+#[test]
+fn counting_follows_the_maker_on_every_host() {
+    let mut catalog = Catalog::builtin();
+    catalog.add_provider("acme", Host::OpenAiCompatible);
+    for case in CASES.trim().lines() {
+        let expected: Vec<_> = case.split_whitespace().collect();
+        let counting = resolve(&catalog, expected[0]).facts.counting.clone();
+        let mark = if counting.assumed { "~" } else { "" };
+        let found = [
+            counting.family.map(|family| family.to_string()),
+            counting.vocabulary.map(|vocabulary| format!("{mark}{vocabulary}")),
+            counting.base,
+        ];
+        assert_eq!(found.iter().flatten().collect::<Vec<_>>(), expected[1..], "{}", expected[0]);
+    }
+}
+
+#[test]
+fn a_server_can_tell_which_model_is_behind_a_name() {
+    let models = json!([{"id": "prod", "facts": {"counting": {"base": "qwen/qwen3-8b"}}}]);
+    let catalog = discovered("acme", Host::OpenAiCompatible, models);
+    let counting = &resolve(&catalog, "acme/prod").facts.counting;
+    assert_eq!((counting.family, counting.base.as_deref()), (Some(Family::Qwen), Some("qwen3-8b")));
+}
+
+#[test]
+fn a_declared_vocabulary_is_not_assumed() {
+    let mut catalog = Catalog::builtin();
+    declare(&mut catalog, "openai/gpt-7", json!({"counting": {"vocabulary": "cl100k"}}));
+    let counting = &resolve(&catalog, "gpt-7").facts.counting;
+    assert_eq!((counting.vocabulary, counting.assumed), (Some(Vocabulary::Cl100k), false));
+}

@@ -1,0 +1,108 @@
+//! Importing models.dev's and LiteLLM's JSON.
+
+use serde_json::{Value, json};
+use willfit_catalog::{Catalog, Store};
+use willfit_core::{Capability, Layer, Source};
+
+use crate::{DAY, builtin, limits, prices, resolve, with_store};
+
+fn imported(sets: &[Value]) -> Catalog {
+    let mut store = Store::default();
+    for set in sets {
+        store.import(&format!("\u{feff}{set:#}"), DAY).expect("the set is read");
+    }
+    with_store(Store::parse(store.to_text()).expect("the store reopens"))
+}
+
+fn models_dev() -> Value {
+    json!({
+        "openai": {"models": {"gpt-9": {
+            "tool_call": true,
+            "modalities": {"input": ["text"], "output": ["text"]},
+            "limit": {"context": 4e3, "input": 3000, "output": 1000},
+            "cost": {"input": 0.15, "output": 2, "cache_read": null,
+                     "tiers": [{"input": 1, "output": 4, "tier": {"type": "context", "size": 2000}}]},
+        }}},
+        "google": {"models": {"gemini-9": {"limit": {"context": 5000, "output": 0}}, "odd": 7}},
+        "ollama": {"models": {"qwen3:4b": {"limit": {"context": 262_144}}}},
+    })
+}
+
+#[test]
+fn models_dev_adds_models_under_its_date() {
+    let summary = Store::default().import(&models_dev().to_string(), DAY).unwrap();
+    let expected = json!({"source": "models.dev", "models": 2, "added": 2, "skipped": 2});
+    assert_eq!(json!(summary), expected);
+
+    let catalog = imported(&[models_dev()]);
+    let model = resolve(&catalog, "gpt-9");
+    assert_eq!(limits(&model), [4000, 3000, 1000]);
+    let tiers = json!([{"above": 2000, "input": "1", "output": "4"}]);
+    assert_eq!(prices(&model), json!({"input": "0.15", "output": "2", "tiers": tiers}));
+    let stated = [Capability::Tools, Capability::Vision, Capability::Reasoning];
+    assert_eq!(stated.map(|it| model.facts.capabilities.get(it)), [Some(true), Some(false), None]);
+    assert_eq!(model.sources["tools"], Source { layer: Layer::Imported, date: Some(DAY) });
+    assert_eq!(catalog.date(), Some(DAY));
+    assert_eq!(limits(&resolve(&catalog, "gemini-9")), [0, 5000, 0]);
+}
+
+#[test]
+fn litellm_gives_an_input_limit_and_prices_per_million() {
+    let catalog = imported(&[json!({
+        "sample_spec": {"litellm_provider": "one of the providers", "max_input_tokens": "a number"},
+        "groq/acme/m": {
+            "litellm_provider": "groq", "mode": "chat", "max_input_tokens": 3000,
+            "max_output_tokens": 3000, "input_cost_per_token": 3.000_000_000_000_000_4e-7,
+            "output_cost_per_token": -1, "cache_creation_input_token_cost": 0.0,
+            "input_cost_per_token_above_2k_tokens": 6e-7, "deprecation_date": "2030-01-31",
+        },
+        "unpriced": {"litellm_provider": "openai", "input_cost_per_token": 0, "output_cost_per_token": 0},
+    })]);
+    let model = resolve(&catalog, "groq/acme/m");
+    assert_eq!(limits(&model), [0, 3000, 0]);
+    assert_eq!(prices(&model), json!({"input": "0.3", "tiers": [{"above": 2000, "input": "0.6"}]}));
+    assert_eq!(json!(model.facts.retires), "2030-01-31");
+    assert_eq!(prices(&resolve(&catalog, "openai/unpriced")), json!({}));
+}
+
+#[test]
+fn an_import_does_not_undo_what_the_catalog_knows() {
+    let row = |provider, input| json!({"litellm_provider": provider, "max_input_tokens": input});
+    let catalog = imported(&[
+        json!({"anthropic": {"models": {"claude-sonnet-4-5": {"limit": {"context": 1_000_000}}}}}),
+        json!({
+            "gpt-5.5": row("openai", 1_050_000),
+            "gpt-5.3-codex-spark": row("openai", 128_000),
+            "claude-opus-5": row("anthropic", 1_000_000),
+            "mistral/codestral-latest": row("mistral", 128_000),
+        }),
+    ]);
+    for name in
+        ["gpt-5.5", "gpt-5.3-codex-spark", "claude-opus-5", "claude-sonnet-4-5", "codestral-latest"]
+    {
+        assert_eq!(resolve(&catalog, name).facts, builtin(name).facts, "{name}");
+    }
+}
+
+#[test]
+fn a_later_import_adds_to_an_earlier_one() {
+    let later = json!({"litellm_provider": "openai", "max_input_tokens": 4000,
+                       "input_cost_per_token": 1e-6, "output_cost_per_token": 3e-6});
+    let catalog = imported(&[models_dev(), json!({"gpt-9": later})]);
+    let model = resolve(&catalog, "gpt-9");
+    assert_eq!(limits(&model), [4000, 3000, 1000]);
+    assert_eq!(prices(&model), json!({"input": "1", "output": "3"}));
+    assert!(resolve(&catalog, "gemini-9").known);
+}
+
+#[test]
+fn a_failed_or_empty_import_changes_nothing() {
+    let mut store = Store::default();
+    store.import(&models_dev().to_string(), DAY).unwrap();
+    let before = store.clone();
+    let nested = "[".repeat(100_000);
+    for json in ["", "{}", "[]", "<html>", r#"{"openai": {"models": {}}}"#, r#"{"a": 1"#, &nested] {
+        assert!(store.import(json, DAY.succ_opt().unwrap()).is_err(), "{json}");
+        assert_eq!(store, before);
+    }
+}
