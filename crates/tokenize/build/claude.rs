@@ -1,5 +1,15 @@
 //! Prepares the tables of the Claude vocabularies.
 
-pub(crate) fn prepare(_out: &std::path::Path) -> Result<(), Box<dyn std::error::Error>> {
+mod characters;
+#[path = "../src/claude/layout.rs"]
+mod layout;
+mod trie;
+
+use std::{fs, path::Path};
+
+pub(crate) fn prepare(out: &Path) -> crate::Result<()> {
+    fs::write(out.join("claude.characters"), characters::table()?)?;
+    fs::write(out.join("claude-3.trie"), trie::build(willfit_vocab_claude::claude_3()))?;
+    fs::write(out.join("claude-4.7.trie"), trie::build(willfit_vocab_claude::claude_4_7()))?;
     Ok(())
 }

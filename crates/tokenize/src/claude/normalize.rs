@@ -1,0 +1,93 @@
+//! Normalises a text, a window at a time.
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::{
+    characters::{is_stable, is_word},
+    layout::fold,
+};
+
+/// The least length of a window. It is small so that a count with a limit reads little past it.
+const WINDOW: usize = 4096;
+
+/// Cuts `text` at segment edges that normalisation cannot move: after a word and after a line.
+pub(super) fn windows(mut text: &str) -> impl Iterator<Item = &str> {
+    let is_edge = |before: char, after: char| {
+        let ends_word = is_word(before) && after.is_ascii() && !is_word(after) && after != '\'';
+        let ends_line = before == '\n' && after != '\n';
+        (ends_word || ends_line) && is_stable(before) && is_stable(after)
+    };
+    std::iter::from_fn(move || {
+        let from = text.ceil_char_boundary(WINDOW);
+        let mut pairs = text[from..].chars().zip(text[from..].char_indices().skip(1));
+        let edge = pairs.find(|&(before, (_, after))| is_edge(before, after));
+        let window;
+        (window, text) = text.split_at(edge.map_or(text.len(), |(_, (at, _))| from + at));
+        Some(window).filter(|window| !window.is_empty())
+    })
+}
+
+/// The normal form of `text`. It is written to `buffer` only if it may differ from `text`.
+pub(super) fn normalize<'a>(text: &'a str, straighten: bool, buffer: &'a mut String) -> &'a str {
+    buffer.clear();
+    let mut rest = text;
+    while let Some(first) = first_unstable(rest) {
+        // The character before may compose with this one, and so may a Thai vowel after it.
+        let start = rest.floor_char_boundary(first.saturating_sub(1));
+        let length = rest[first..].find(|it| is_stable(it) && it != SARA_AA);
+        let end = length.map_or(rest.len(), |length| first + length);
+        buffer.push_str(&rest[..start]);
+        match &rest[start..end] {
+            ascii if ascii.is_ascii() => {
+                buffer.extend(ascii.chars().flat_map(|it| fold(it, false)))
+            }
+            other => write_folded(other.nfc(), straighten, buffer),
+        }
+        rest = &rest[end..];
+    }
+    if rest.len() == text.len() {
+        return text;
+    }
+    buffer.push_str(rest);
+    buffer
+}
+
+const NIKHAHIT: char = '\u{E4D}';
+const SARA_AA: char = '\u{E32}';
+const SARA_AM: char = '\u{E33}';
+
+fn write_folded(composed: impl Iterator<Item = char>, straighten: bool, out: &mut String) {
+    let mut after_nikhahit = false;
+    for character in composed {
+        let folded = fold(character, straighten);
+        if after_nikhahit && character == SARA_AA {
+            out.pop();
+            out.push(SARA_AM);
+        } else {
+            out.extend(folded);
+        }
+        // The two join across a deleted control character, but not across a private one.
+        after_nikhahit =
+            character == NIKHAHIT || after_nikhahit && folded.is_none() && character.is_control();
+    }
+}
+
+fn first_unstable(text: &str) -> Option<usize> {
+    const STRIDE: usize = 16;
+    let is_plain = |byte: u8| matches!(byte, b' '..=b'~') | (byte == b'\n') | (byte == b'\t');
+    let mut at = 0;
+    while at < text.len() {
+        // Without a short circuit, this compiles to vector instructions.
+        let stride = text.as_bytes()[at..].first_chunk::<STRIDE>();
+        if stride.is_some_and(|bytes| bytes.iter().fold(true, |all, &it| all & is_plain(it))) {
+            at += STRIDE;
+            continue;
+        }
+        let end = text.ceil_char_boundary(at + STRIDE);
+        if let Some(offset) = text[at..end].find(|it| !is_stable(it)) {
+            return Some(at + offset);
+        }
+        at = end;
+    }
+    None
+}
