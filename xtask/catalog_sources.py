@@ -38,13 +38,21 @@ def models_dev(path: Path) -> Json:
     for row in database.execute("SELECT * FROM models ORDER BY full_id"):
         flags = ["tool_call", "reasoning", "structured_output"]
         model: Json = {flag: bool(row[flag]) for flag in flags if row[flag] is not None}
-        model["limit"] = {kind: row[f"limit_{kind}"] for kind in ["context", "input", "output"]}
-        model.update(status=row["status"], modalities={"input": [], "output": []}, cost={})
+        model["limit"] = {
+            kind: row[f"limit_{kind}"] for kind in ["context", "input", "output"]
+        }
+        model.update(
+            status=row["status"], modalities={"input": [], "output": []}, cost={}
+        )
         provider = providers.setdefault(row["provider_id"], {"models": {}})
         provider["models"][row["id"]] = models[row["full_id"]] = model
     for row in database.execute("SELECT * FROM model_modalities"):
-        models[row["model_full_id"]]["modalities"][row["direction"]].append(row["value"])
-    for row in database.execute("SELECT * FROM pricing WHERE experimental_mode_name IS NULL"):
+        models[row["model_full_id"]]["modalities"][row["direction"]].append(
+            row["value"]
+        )
+    for row in database.execute(
+        "SELECT * FROM pricing WHERE experimental_mode_name IS NULL"
+    ):
         rates = {rate: row[f"cost_{rate}"] for rate in RATES}
         cost = models[row["model_full_id"]]["cost"]
         cost.update({"context_over_200k": rates} if row["min_context"] else rates)
@@ -70,19 +78,28 @@ def literal(node: ast.expr) -> Any:
 def genai_cost(prices: Json | list[Json], date: str) -> Json:
     """The prices on `date`. The last entry that applies wins; peak hours are taken to apply."""
     if isinstance(prices, list):
-        begun = [it for it in prices if (it.get("constraint") or {}).get("start_date", "") <= date]
+        begun = [
+            it
+            for it in prices
+            if (it.get("constraint") or {}).get("start_date", "") <= date
+        ]
         return genai_cost(begun[-1]["prices"], date)
     stated = {rate: prices.get(f"{rate}_mtok") for rate in [*RATES, "cache_write_1h"]}
     tiered = {rate: price for rate, price in stated.items() if isinstance(price, dict)}
 
     def rates_above(size: int) -> Json:
         steps = {
-            rate: [price["base"], *(it["price"] for it in price["tiers"] if it["start"] <= size)]
+            rate: [
+                price["base"],
+                *(it["price"] for it in price["tiers"] if it["start"] <= size),
+            ]
             for rate, price in tiered.items()
         }
         return stated | {rate: passed[-1] for rate, passed in steps.items()}
 
-    sizes = sorted({tier["start"] for price in tiered.values() for tier in price["tiers"]})
+    sizes = sorted(
+        {tier["start"] for price in tiered.values() for tier in price["tiers"]}
+    )
     tiers = [rates_above(size) | {"tier": {"size": size}} for size in sizes]
     return rates_above(0) | {"tiers": tiers}
 
@@ -101,7 +118,9 @@ def genai_prices(path: Path, date: str) -> Json:
             # One entry stands for both of Google's services, and one for all of Bedrock's regions.
             if name == "google" and not key.startswith("gemini-"):
                 name = "google-vertex"
-            providers.setdefault(name, {"models": {}})["models"][key.replace("regional.", "us.")] = {
+            providers.setdefault(name, {"models": {}})["models"][
+                key.replace("regional.", "us.")
+            ] = {
                 "limit": {"context": model["context_window"]},
                 "cost": genai_cost(model["prices"], date),
                 "status": "deprecated" if model.get("deprecated") else None,

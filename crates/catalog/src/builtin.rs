@@ -4,7 +4,7 @@ use willfit_core::{Host, NaiveDate};
 
 use crate::table::Table;
 
-/// The day on which the pinned data sets were current.
+/// The day on which the pinned data sets were current. It moves with the pins.
 pub(crate) const DATE: Option<NaiveDate> = NaiveDate::from_ymd_opt(2027, 1, 2);
 
 pub(crate) fn models(host: Host) -> Table<'static> {

@@ -90,7 +90,8 @@ impl Catalog {
         self.decoded = Decoded::default();
     }
 
-    /// Every model of every layer, sorted by id. The first call decodes them all.
+    /// Every model of every layer, sorted by id. The first call decodes them all. A model whose
+    /// `base_model` does not resolve is left out; [`resolve`](Self::resolve) gives the reason.
     pub fn models(&self) -> &[Arc<Model>] {
         self.decoded.all.get_or_init(|| {
             let mut models: Vec<_> =
@@ -110,7 +111,6 @@ impl Catalog {
         list.map(|list| list.get_or_init(decode).clone()).unwrap_or_default()
     }
 
-    /// A model whose `base_model` does not resolve is left out: resolving it gives the reason.
     fn list(&self, provider: Provider<'_>) -> Vec<Arc<Model>> {
         let mut ids: Vec<_> = provider.ids().collect();
         ids.sort_unstable();

@@ -49,6 +49,7 @@ pub(crate) fn relatives(host: Host, id: &str) -> Vec<(String, Kin)> {
             _ if id.starts_with("anthropic/") => add(&respell_version(id, '-', '.'), Kin::Alias),
             _ => {}
         },
+        Host::Xai => id.strip_suffix("-latest").into_iter().for_each(|name| add(name, Kin::Alias)),
         _ => {}
     }
     if let Some(base) = untuned(id) {

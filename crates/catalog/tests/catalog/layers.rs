@@ -147,6 +147,8 @@ fn only_what_a_provider_does_not_list_is_unlisted() {
     }
     let catalog = discovered("openai", Host::OpenAi, json!([{"id": "gpt-4o"}]));
     assert!(resolve(&catalog, "gpt-4o-2024-05-13").unlisted);
+    let catalog = discovered("xai", Host::Xai, json!([{"id": "grok-4.7"}]));
+    assert!(!resolve(&catalog, "grok-4.7-latest").unlisted);
 }
 
 #[test]
