@@ -39,6 +39,7 @@ pub(super) fn settle(host: Host, id: &str, facts: &mut Facts) {
     } else if counting.family == Some(Family::OpenAi) {
         split_window(limits);
     }
+    limits.max_output.take_if(|cap| limits.context_window.is_some_and(|window| *cap > window));
 
     if embeds {
         facts.batch = batch(host, &name);
