@@ -1,15 +1,37 @@
 //! What every format provides, and the one place that knows which formats are compiled in.
 
-use willfit_core::{Error, Format, Request, Result};
+use serde_json::Value;
+use willfit_core::{Error, Extra, Format, Request, Result, Usage};
 
 use crate::{
-    json::{Object, Parsed},
+    json::{Object, Parsed, Patch},
     read::Body,
+    render::Job,
+    reply::{Assembler, ReplyError, Turn},
 };
 
 pub(crate) trait Codec: Sync {
     /// Takes from `fields` all that has a place in a request, and leaves the rest.
     fn read(&self, fields: &mut Object<'_>, body: &Body) -> Parsed<Request>;
+
+    /// Writes a request's content as a new body.
+    fn write(&self, job: &Job<'_>) -> Result<Extra>;
+
+    /// Sets the model, the cap and the flags of a body that is in this format.
+    fn address(&self, body: &mut Patch<'_>, job: &Job<'_>) -> Result<()>;
+
+    /// Turns an addressed body into that of the provider's counting endpoint.
+    fn for_counting(&self, _body: &mut Patch<'_>, job: &Job<'_>) -> Result<()> {
+        Err(job.refuse("a request for a count"))
+    }
+
+    /// The model's turn in a whole reply.
+    fn reply(&self, reply: &Value) -> Result<Turn, ReplyError>;
+
+    /// The usage in a reply, or in its usage object alone.
+    fn usage(&self, reply: &Value) -> Option<Usage>;
+
+    fn assembler(&self) -> Box<dyn Assembler>;
 }
 
 pub(crate) fn codec(format: Format) -> Result<&'static dyn Codec> {

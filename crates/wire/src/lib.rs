@@ -28,8 +28,16 @@ mod ollama;
 #[cfg(feature = "openai")]
 mod openai;
 mod read;
+mod render;
+mod reply;
+mod retain;
 
+#[cfg(feature = "openai")]
+pub use crate::openai::{ChatAnswer, embeddings_answer};
 pub use crate::{
     json::{MAX_DEPTH, MAX_VALUES},
     read::{Hint, MAX_BYTES, read},
+    render::{Target, render, render_count},
+    reply::{ReplyError, StreamDecoder, read_count, read_embeddings, read_reply, read_usage},
+    retain::retain,
 };

@@ -5,7 +5,7 @@ use willfit_core::{
 };
 
 use crate::{
-    json::{Fault, Json, Object, Parsed},
+    json::{Json, Object, Parsed},
     read::{Body, content, media, settings, tools},
 };
 
@@ -34,20 +34,29 @@ pub(super) fn request(top: &mut Object<'_>, body: &Body) -> Parsed<Request> {
     })
 }
 
-/// The settings of each entry of a batch stay in `requests`.
+/// Settings that all entries of a batch share are taken as top-level ones.
 fn embedding(top: &mut Object<'_>) -> Parsed<Request> {
-    let input = |content: &Json<'_>| {
-        let parts = content.peek("parts").ok_or_else(|| Fault::missing("parts"))?;
-        let texts = parts.clone().one_or_list(|part| part.object()?.need("text", Json::string));
-        Ok(EmbeddingInput::Text(texts.map_err(|fault| fault.in_field("parts"))?.concat()))
+    let Some(batch) = top.peek("requests").cloned() else {
+        return Ok(settings::embedding(vec![top.need("content", embedded_text)?]));
     };
-    let inputs = match top.peek("requests") {
-        Some(batch) => (batch.clone())
-            .list(|entry| entry.object()?.need("content", |content| input(&content)))
-            .map_err(|fault| fault.in_field("requests"))?,
-        None => vec![top.need("content", |content| input(&content))?],
+    let entry = |entry: Json<'_>| {
+        let mut fields = entry.object()?;
+        Ok((fields.need("content", embedded_text)?, fields.into_extra()))
     };
+    let entries = batch.list(entry).map_err(|fault| fault.in_field("requests"))?;
+    let (inputs, others): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
+    if others.iter().all(|other| *other == others[0]) {
+        let shared = top.list("requests", Json::object)?.into_iter().next().unwrap_or_default();
+        top.append(shared);
+        top.take("content");
+    }
     Ok(settings::embedding(inputs))
+}
+
+fn embedded_text(content: Json<'_>) -> Parsed<EmbeddingInput> {
+    let text = |part: Json<'_>| part.object()?.need("text", Json::string);
+    let texts = content.object()?.need("parts", |parts| parts.one_or_list(text))?;
+    Ok(EmbeddingInput::Text(texts.concat()))
 }
 
 fn generation_config(config: &mut Object<'_>) -> Parsed<Request> {

@@ -6,6 +6,7 @@
 mod fault;
 mod object;
 mod parse;
+mod patch;
 
 use std::borrow::Cow;
 
@@ -14,8 +15,9 @@ use serde_json::{Number, Value};
 pub use self::parse::{MAX_DEPTH, MAX_VALUES};
 pub(crate) use self::{
     fault::{Fault, Parsed},
-    object::Object,
+    object::{Object, spells},
     parse::{ParseError, parse},
+    patch::Patch,
 };
 
 #[derive(Clone, Debug)]

@@ -106,8 +106,12 @@ impl<'a> Object<'a> {
     /// Moves the fields of a nested object into this one.
     pub(crate) fn flatten(&mut self, name: &str) -> Parsed<()> {
         let nested = self.get(name, Json::object)?;
-        self.0.extend(nested.unwrap_or_default().0);
+        self.append(nested.unwrap_or_default());
         Ok(())
+    }
+
+    pub(crate) fn append(&mut self, other: Self) {
+        self.0.extend(other.0);
     }
 
     /// What is left, without nulls.
@@ -139,7 +143,7 @@ impl<'a> From<&'a Extra> for Object<'a> {
 }
 
 /// Whether `written` is `name` or its snake_case form.
-fn spells(written: &str, name: &str) -> bool {
+pub(crate) fn spells(written: &str, name: &str) -> bool {
     if written.len() <= name.len() {
         return written == name;
     }

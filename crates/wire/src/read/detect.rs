@@ -246,7 +246,9 @@ fn formats_with_field(name: &str) -> &'static [Format] {
         | "stop"
         | "store"
         | "stream_options"
-        | "user" => &[OpenAiChat],
+        | "user"
+        | "verbosity"
+        | "web_search_options" => &[OpenAiChat],
         "cache_control" | "max_tokens" | "metadata" | "service_tier" | "temperature"
         | "thinking" | "top_k" | "top_p" => &[OpenAiChat, Anthropic],
         "logprobs" | "top_logprobs" => &[OpenAiChat, Ollama],

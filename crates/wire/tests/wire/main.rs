@@ -1,3 +1,14 @@
 //! The crate's behaviour, through its public functions.
 
+mod answer;
 mod conformance;
+mod detect;
+mod gist;
+mod mutation;
+mod pass_through;
+mod read;
+mod reply;
+mod retain;
+mod stream;
+mod support;
+mod translate;

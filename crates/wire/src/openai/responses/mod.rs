@@ -1,13 +1,20 @@
 //! Responses.
 
+mod address;
 mod read;
+mod reply;
+mod stream;
+mod write;
 
-use willfit_core::Request;
+use serde_json::Value;
+use willfit_core::{Extra, Request, Result, Usage};
 
 use crate::{
     codec::Codec,
-    json::{Object, Parsed},
+    json::{Object, Parsed, Patch},
     read::Body,
+    render::Job,
+    reply::{Assembler, ReplyError, Turn},
 };
 
 pub(crate) struct Responses;
@@ -15,5 +22,30 @@ pub(crate) struct Responses;
 impl Codec for Responses {
     fn read(&self, fields: &mut Object<'_>, body: &Body) -> Parsed<Request> {
         read::request(fields, body)
+    }
+
+    fn write(&self, job: &Job<'_>) -> Result<Extra> {
+        write::body(job)
+    }
+
+    fn address(&self, body: &mut Patch<'_>, job: &Job<'_>) -> Result<()> {
+        address::for_sending(body, job)
+    }
+
+    fn for_counting(&self, body: &mut Patch<'_>, _: &Job<'_>) -> Result<()> {
+        body.keep_only(address::COUNTED);
+        Ok(())
+    }
+
+    fn reply(&self, reply: &Value) -> Result<Turn, ReplyError> {
+        reply::turn(reply)
+    }
+
+    fn usage(&self, reply: &Value) -> Option<Usage> {
+        super::usage::read(reply)
+    }
+
+    fn assembler(&self) -> Box<dyn Assembler> {
+        Box::<stream::Stream>::default()
     }
 }

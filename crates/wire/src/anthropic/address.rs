@@ -1,0 +1,30 @@
+use willfit_core::{Error, Host, Result};
+
+use crate::{json::Patch, render::Job};
+
+/// The fields that `/messages/count_tokens` takes.
+pub(super) const COUNTED: &[&str] = &[
+    "cache_control",
+    "context_management",
+    "mcp_servers",
+    "messages",
+    "model",
+    "output_config",
+    "output_format",
+    "system",
+    "thinking",
+    "tool_choice",
+    "tools",
+];
+
+pub(super) fn for_sending(body: &mut Patch<'_>, job: &Job<'_>) -> Result<()> {
+    if job.cap().is_none() {
+        return Err(Error::config("Anthropic requires a cap on the output; set max_tokens"));
+    }
+    // Bedrock and Vertex take the version in the body, where Anthropic rejects it.
+    if job.host() == Host::Anthropic {
+        body.remove("anthropic_version");
+    }
+    job.set_model_and_stream(body)?;
+    job.new_cap().map_or(Ok(()), |cap| body.set("max_tokens", cap))
+}

@@ -1,0 +1,158 @@
+use base64::{Engine, prelude::BASE64_STANDARD};
+use serde_json::{Value, json};
+use willfit_core::{
+    Content, Extra, Media, MediaKind, MediaSource, OutputFormat, Part, ReasoningMode, RequestKind,
+    Result, Role, Thought, Tool, ToolChoice, ToolKind,
+};
+
+use crate::render::{
+    Fields, Job,
+    content::{self, CallIds},
+    media, object,
+};
+
+pub(super) fn body(job: &Job<'_>) -> Result<Extra> {
+    let request = job.request;
+    job.refuse_if(request.kind == RequestKind::Embeddings, "an embedding request")?;
+    job.refuse_if(request.output == Some(OutputFormat::Json), "JSON output without a schema")?;
+    let (mut system, mut messages, mut ids) = (Vec::new(), Vec::new(), CallIds::default());
+    for turn in content::turns(&request.messages) {
+        let blocks = blocks(job, &mut ids, content::filled_parts(turn))?;
+        let role = if turn[0].role == Role::Assistant { "assistant" } else { "user" };
+        let message = job.carry_turn(turn, object().with("role", role))?;
+        if turn[0].role.is_system() {
+            system.extend(blocks);
+        } else {
+            messages.push(message.with("content", content::string_or_parts(blocks)));
+        }
+    }
+    let tools = request.tools.iter().map(|it| tool(job, it)).collect::<Result<Vec<_>>>()?;
+    let format = job.described_schema()?.map(|it| json!({"type": "json_schema", "schema": it}));
+    let effort = request.reasoning.effort.as_deref().map(str::to_ascii_lowercase);
+    let config = object().with("format", format).with("effort", effort.filter(|it| it != "none"));
+    Ok(object()
+        .with("model", job.model())
+        .with_filled("system", content::string_or_parts(system))
+        .with("messages", messages)
+        .with_filled("tools", tools)
+        .with("tool_choice", tool_choice(job)?)
+        .with("thinking", thinking(job))
+        .with_filled("output_config", config))
+}
+
+fn thinking(job: &Job<'_>) -> Option<Value> {
+    let reasoning = &job.request.reasoning;
+    Some(match (reasoning.mode, reasoning.budget, reasoning.effort.as_deref()) {
+        (Some(ReasoningMode::Disabled), ..) | (.., Some("none")) => json!({"type": "disabled"}),
+        (_, Some(budget), _) => json!({"type": "enabled", "budget_tokens": budget}),
+        (Some(_), None, _) => json!({"type": "adaptive"}),
+        (None, None, _) => return None,
+    })
+}
+
+fn tool(job: &Job<'_>, tool: &Tool) -> Result<Extra> {
+    let written = object().with("name", &*tool.name);
+    let written = match &tool.kind {
+        ToolKind::Function => {
+            let schema = tool.parameters.as_ref().map(|schema| job.json_schema(schema));
+            let mut schema = schema.unwrap_or_else(|| json!({"properties": {}}));
+            if let Some(root) = schema.as_object_mut() {
+                root.entry("type").or_insert("object".into());
+            }
+            written
+                .with("description", tool.description.clone())
+                .with("input_schema", schema)
+                .with("strict", tool.strict.filter(|&strict| strict))
+        }
+        ToolKind::Hosted(kind) if job.is_native() => written.with("type", &**kind),
+        _ => return Err(job.refuse_tool(tool)),
+    };
+    job.carry(&tool.extra, written.with("cache_control", content::cache_control(tool.cache)))
+}
+
+fn tool_choice(job: &Job<'_>) -> Result<Option<Extra>> {
+    let request = job.request;
+    let one_at_a_time = request.parallel_tool_calls == Some(false) && !request.tools.is_empty();
+    let (kind, name) = match &request.tool_choice {
+        None if !one_at_a_time => return Ok(None),
+        None | Some(ToolChoice::Auto) => ("auto", None),
+        Some(ToolChoice::None) => return Ok(Some(object().with("type", "none"))),
+        Some(ToolChoice::Required) => ("any", None),
+        Some(ToolChoice::Named(name)) => ("tool", Some(name.as_str())),
+        Some(ToolChoice::Among { .. }) => {
+            return Err(job.refuse("a choice among some of the tools"));
+        }
+    };
+    let choice = object().with("type", kind).with("name", name);
+    Ok(Some(choice.with("disable_parallel_tool_use", one_at_a_time.then_some(true))))
+}
+
+fn blocks<'p>(
+    job: &Job<'_>,
+    ids: &mut CallIds,
+    parts: impl IntoIterator<Item = &'p Part>,
+) -> Result<Vec<Extra>> {
+    let written = |part: &Part| {
+        let block =
+            block(job, ids, part)?.with("cache_control", content::cache_control(part.cache));
+        job.carry(&part.extra, block)
+    };
+    parts.into_iter().map(written).collect()
+}
+
+fn block(job: &Job<'_>, ids: &mut CallIds, part: &Part) -> Result<Extra> {
+    let of_type = |kind: &str| object().with("type", kind);
+    Ok(match &part.content {
+        Content::Text(_) | Content::Json(_) => {
+            of_type("text").with("text", content::text(&part.content))
+        }
+        Content::Media(media) => {
+            let title = media.name.clone().filter(|_| media.kind == MediaKind::Document);
+            of_type(media.kind.as_str()).with("source", source(job, media)?).with("title", title)
+        }
+        Content::ToolCall(call) => of_type("tool_use")
+            .with("id", ids.of_call(call))
+            .with("name", &*call.name)
+            .with("input", job.arguments(call)?),
+        Content::ToolResult(result) => of_type("tool_result")
+            .with("tool_use_id", ids.of_result(job, result)?)
+            .with_filled("content", content::string_or_parts(blocks(job, ids, &result.parts)?))
+            .with("is_error", result.is_error.then_some(true)),
+        Content::Thought(Thought { text, signature: Some(signature), .. }) => {
+            of_type("thinking").with("thinking", &**text).with("signature", &**signature)
+        }
+        // OpenAI's encrypted reasoning comes with a summary.
+        Content::Thought(Thought { encrypted: Some(data), .. })
+            if job.is_native() && !part.extra.contains_key("summary") =>
+        {
+            of_type("redacted_thinking").with("data", &**data)
+        }
+        other => job.as_written(other)?,
+    })
+}
+
+fn source(job: &Job<'_>, media: &Media) -> Result<Value> {
+    if matches!(media.kind, MediaKind::Audio | MediaKind::Video) {
+        return Err(job.refuse_media(media));
+    }
+    let plain = |text: &str| json!({"type": "text", "media_type": "text/plain", "data": text});
+    Ok(match &media.source {
+        MediaSource::Inline(data) => match (job.required_mime(media)?, media::standard(data)) {
+            (mime, data) if media.kind == MediaKind::Image || mime == "application/pdf" => {
+                json!({"type": "base64", "media_type": mime, "data": data})
+            }
+            // Anthropic takes a text file only as text.
+            (mime, data) => {
+                let bytes = BASE64_STANDARD.decode(data).ok().filter(|_| mime.starts_with("text/"));
+                let text = bytes.and_then(|bytes| String::from_utf8(bytes).ok());
+                plain(&text.ok_or_else(|| job.refuse_named("a document of type", mime))?)
+            }
+        },
+        MediaSource::Text(text) => plain(text),
+        MediaSource::Url(_) => json!({"type": "url", "url": job.url(media)?}),
+        MediaSource::File(_) => {
+            let id = job.file_id(media).ok_or_else(|| job.refuse_media(media))?;
+            json!({"type": "file", "file_id": id})
+        }
+    })
+}

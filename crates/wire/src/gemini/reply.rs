@@ -1,0 +1,53 @@
+use serde_json::Value;
+use willfit_core::{Finish, Usage};
+
+use super::read;
+use crate::{
+    json::{Fault, Json},
+    read::Body,
+    reply::{ReplyError, Turn},
+};
+
+pub(super) fn turn(reply: &Value) -> Result<Turn, ReplyError> {
+    if reply["promptFeedback"]["blockReason"].is_string() {
+        return Ok(Turn::new(Vec::new(), Finish::Filtered));
+    }
+    let candidate = reply["candidates"].get(0).ok_or_else(|| Fault::missing("candidates"))?;
+    // A model that spends its whole cap on thinking gives no parts.
+    let parts = match &candidate["content"]["parts"] {
+        Value::Null => Vec::new(),
+        parts => read::parts(Json::from(parts), &Body::default())?,
+    };
+    let finish = match candidate["finishReason"].as_str() {
+        Some("STOP") => Finish::Stop,
+        Some("MAX_TOKENS" | "CONTINUATION") => Finish::OutputCap,
+        Some(
+            "BLOCKLIST"
+            | "IMAGE_PROHIBITED_CONTENT"
+            | "IMAGE_RECITATION"
+            | "IMAGE_SAFETY"
+            | "MODEL_ARMOR"
+            | "PROHIBITED_CONTENT"
+            | "RECITATION"
+            | "SAFETY"
+            | "SPII",
+        ) => Finish::Filtered,
+        other => Turn::other_finish(other),
+    };
+    Ok(Turn::new(parts, finish))
+}
+
+/// Gemini counts thinking apart from the candidates, and bills it as output.
+pub(super) fn usage(reply: &Value) -> Option<Usage> {
+    let usage = reply.get("usageMetadata").or(reply.get("usage_metadata")).unwrap_or(reply);
+    let usage = Json::from(usage);
+    let count = |name| usage.peek(name)?.clone().count().ok();
+    let reasoning = count("thoughtsTokenCount").unwrap_or(0);
+    Some(Usage {
+        input: count("promptTokenCount")?,
+        cache_read: count("cachedContentTokenCount").unwrap_or(0),
+        output: count("candidatesTokenCount").unwrap_or(0).saturating_add(reasoning),
+        reasoning,
+        ..Usage::default()
+    })
+}

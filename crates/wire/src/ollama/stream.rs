@@ -1,0 +1,25 @@
+use serde_json::Value;
+use willfit_core::Extra;
+
+use crate::reply::{Assembler, Events, merge};
+
+/// Each line is a whole reply that holds the next text.
+#[derive(Default)]
+pub(super) struct Stream(Extra);
+
+impl Assembler for Stream {
+    fn push(&mut self, line: Extra, events: &mut Events) {
+        let message = line.get("message").and_then(Value::as_object).unwrap_or(&line);
+        events.thought(message.get("thinking"));
+        events.text(message.get("content").or(line.get("response")));
+        merge(&mut self.0, line, &["content", "response", "thinking", "tool_calls"]);
+    }
+
+    fn is_done(&self) -> bool {
+        self.0.get("done").is_some_and(|done| done == true)
+    }
+
+    fn into_reply(self: Box<Self>) -> Option<Value> {
+        self.is_done().then(|| self.0.into())
+    }
+}

@@ -1,0 +1,190 @@
+use serde_json::{Value, json};
+use willfit_core::{
+    Content, Extra, Host, Media, MediaKind, MediaSource, Message, Part, ReasoningMode, RequestKind,
+    Result, Role, Thought, Tool, ToolKind, ToolResult,
+};
+
+use crate::{
+    openai::write::{self, nested},
+    render::{
+        Fields, Job,
+        content::{self, CallIds},
+        object,
+    },
+};
+
+pub(super) fn body(job: &Job<'_>) -> Result<Extra> {
+    let request = job.request;
+    let body = object().with("model", job.model());
+    let body = if request.kind == RequestKind::Completion {
+        job.refuse_if(request.messages.len() != 1, "a completion of several messages")?;
+        let mut prompts = job.texts(content::parts(&request.messages))?;
+        body.with(
+            "prompt",
+            if prompts.len() == 1 { prompts.remove(0).into() } else { json!(prompts) },
+        )
+    } else {
+        let mut writer = Writer { job, ids: CallIds::default(), messages: Vec::new() };
+        content::turns(&request.messages).try_for_each(|turn| writer.turn(turn))?;
+        body.with("messages", writer.messages)
+    };
+    let tools = request.tools.iter().map(|it| tool(job, it)).collect::<Result<Vec<_>>>()?;
+    let body = body
+        .with_filled("tools", tools)
+        .with("tool_choice", write::tool_choice(job, nested))
+        .with("parallel_tool_calls", request.parallel_tool_calls)
+        .with("response_format", write::output_format(job, nested))
+        .with("n", request.choices)
+        .with("transforms", request.truncation.then(|| json!(["middle-out"])));
+    reasoning(job, body)
+}
+
+fn reasoning(job: &Job<'_>, body: Extra) -> Result<Extra> {
+    let reasoning = &job.request.reasoning;
+    let is_on = reasoning.mode.map(|mode| mode != ReasoningMode::Disabled);
+    let effort = reasoning.effort.as_deref().map(str::to_ascii_lowercase);
+    Ok(match job.host() {
+        Host::OpenRouter => {
+            let settings = object().with("enabled", is_on).with("effort", effort);
+            body.with_filled("reasoning", settings.with("max_tokens", reasoning.budget))
+        }
+        Host::DeepSeek if reasoning.budget.is_none() => {
+            let thinking = is_on.map(|on| json!({"type": if on { "enabled" } else { "disabled" }}));
+            body.with("thinking", thinking).with("reasoning_effort", effort)
+        }
+        _ => body.with("reasoning_effort", write::effort(job)?),
+    })
+}
+
+fn tool(job: &Job<'_>, tool: &Tool) -> Result<Extra> {
+    let definition = job.function(tool).with("strict", tool.strict);
+    let written = match &tool.kind {
+        ToolKind::Function => job.carry(&tool.extra, nested("function", definition))?,
+        ToolKind::Custom => nested("custom", job.carry(&tool.extra, definition)?),
+        ToolKind::Hosted(kind) if job.is_native() => write::flat(kind, tool.extra.clone()),
+        ToolKind::Hosted(_) => return Err(job.refuse_tool(tool)),
+    };
+    Ok(written.with("cache_control", cache_control(job, tool.cache)))
+}
+
+/// Only OpenRouter takes marks for the cache. The others cache unasked.
+fn cache_control(job: &Job<'_>, cache: Option<willfit_core::CacheTtl>) -> Option<Value> {
+    content::cache_control(cache.filter(|_| job.host() == Host::OpenRouter))
+}
+
+struct Writer<'a> {
+    job: &'a Job<'a>,
+    ids: CallIds,
+    messages: Vec<Extra>,
+}
+
+impl Writer<'_> {
+    /// Writes a message for each result in the turn, and then one for the rest.
+    fn turn(&mut self, turn: &[Message]) -> Result<()> {
+        let job = self.job;
+        let (mut parts, mut calls, mut thoughts) = (Vec::new(), Vec::new(), Vec::new());
+        let before = self.messages.len();
+        for part in content::parts(turn) {
+            match &part.content {
+                Content::ToolResult(result) => self.result(part, result)?,
+                Content::ToolCall(call) => {
+                    let written = write::nested_call(call, self.ids.of_call(call));
+                    calls.push(job.carry(&part.extra, written)?);
+                }
+                Content::Thought(thought) if job.host() != Host::Mistral => {
+                    job.carry(&part.extra, object())?;
+                    thoughts.push(readable(job, part, thought)?);
+                }
+                _ => parts.push(written_part(job, part)?),
+            }
+        }
+        let content = match (parts.is_empty(), calls.is_empty()) {
+            (false, _) => content::string_or_parts(parts),
+            (true, false) => Value::Null,
+            (true, true) if self.messages.len() > before => {
+                return job.carry_turn(turn, object()).map(drop);
+            }
+            (true, true) => "".into(),
+        };
+        let role = match turn[0].role {
+            Role::Developer if !matches!(job.host(), Host::OpenAi | Host::Azure) => Role::System,
+            Role::Tool => Role::User,
+            role => role,
+        };
+        let thought_field = match job.host() {
+            Host::Groq | Host::Ollama | Host::OpenRouter => "reasoning",
+            _ => "reasoning_content",
+        };
+        let mut message = object().with("role", role.as_str());
+        message.insert("content".into(), content);
+        let message = message
+            .with("name", turn.iter().find_map(|message| message.name.clone()))
+            .with(thought_field, (!thoughts.is_empty()).then(|| thoughts.join("\n\n")))
+            .with_filled("tool_calls", calls);
+        self.messages.push(job.carry_turn(turn, message)?);
+        Ok(())
+    }
+
+    fn result(&mut self, part: &Part, result: &ToolResult) -> Result<()> {
+        let job = self.job;
+        job.refuse_if(result.is_error, "a tool result's `is_error`")?;
+        let has_media = result.parts.iter().any(|it| matches!(it.content, Content::Media(_)));
+        job.refuse_if(has_media, "media in a tool result")?;
+        let parts =
+            result.parts.iter().map(|it| written_part(job, it)).collect::<Result<Vec<_>>>()?;
+        let message = object()
+            .with("role", "tool")
+            .with("tool_call_id", self.ids.of_result(job, result)?)
+            .with(
+                "content",
+                if parts.is_empty() { "".into() } else { content::string_or_parts(parts) },
+            );
+        self.messages.push(job.carry(&part.extra, message)?);
+        Ok(())
+    }
+}
+
+/// Reasoning as text, which every host but OpenAI takes back.
+fn readable<'t>(job: &Job<'_>, part: &Part, thought: &'t Thought) -> Result<&'t str> {
+    let is_sealed = thought.signature.is_some() || thought.encrypted.is_some();
+    if is_sealed || matches!(job.host(), Host::OpenAi | Host::Azure) {
+        return Err(job.refuse_content(&part.content));
+    }
+    Ok(&thought.text)
+}
+
+fn written_part(job: &Job<'_>, part: &Part) -> Result<Extra> {
+    let text = |text: &str| object().with("type", "text").with("text", text);
+    let written = match (&part.content, content::text(&part.content)) {
+        (_, Some(plain)) => text(&plain),
+        (Content::Media(media), _) => media_part(job, media)?,
+        (Content::Thought(thought), _) => {
+            let chunks = vec![text(readable(job, part, thought)?)];
+            object().with("type", "thinking").with("thinking", chunks)
+        }
+        (other, _) => job.as_written(other)?,
+    };
+    job.carry(&part.extra, written.with("cache_control", cache_control(job, part.cache)))
+}
+
+fn media_part(job: &Job<'_>, media: &Media) -> Result<Extra> {
+    let link = || Ok::<_, willfit_core::Error>(object().with("url", job.url(media)?));
+    let is_remote = matches!(media.source, MediaSource::Url(_));
+    match (media.kind, job.host()) {
+        (MediaKind::Image, _) => {
+            Ok(nested("image_url", link()?.with("detail", write::detail(media))))
+        }
+        (MediaKind::Audio, _) => write::audio(job, media),
+        (MediaKind::Video, Host::OpenRouter | Host::OpenAiCompatible) => {
+            Ok(nested("video_url", link()?))
+        }
+        (MediaKind::Document, Host::Mistral) => Ok(object()
+            .with("type", "document_url")
+            .with("document_url", job.url(media)?)
+            .with("document_name", media.name.clone())),
+        (MediaKind::Document, host) if !is_remote || host == Host::OpenRouter => {
+            Ok(nested("file", write::file(job, media)?))
+        }
+        _ => Err(job.refuse_media(media)),
+    }
+}

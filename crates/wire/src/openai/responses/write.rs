@@ -1,0 +1,139 @@
+use std::{collections::HashSet, slice};
+
+use serde_json::json;
+use willfit_core::{
+    Content, Extra, Media, MediaKind, MediaSource, Message, Part, Result, Role, Tool, ToolKind,
+    ToolResult,
+};
+
+use crate::{
+    openai::write::{self, flat},
+    render::{
+        Fields, Job,
+        content::{self, CallIds},
+        object,
+    },
+};
+
+pub(super) fn body(job: &Job<'_>) -> Result<Extra> {
+    let request = job.request;
+    let mut writer = Writer { job, ids: CallIds::default(), custom_calls: HashSet::new() };
+    let mut items = Vec::new();
+    for message in &request.messages {
+        // Calls, results and reasoning are items of their own, between the runs of other parts.
+        for run in message.parts.chunk_by(|a, b| !is_item(a) && !is_item(b)) {
+            let item = match run {
+                [part] if is_item(part) => job.carry(&part.extra, writer.item(message, part)?)?,
+                parts => written_message(job, message.role, parts)?,
+            };
+            items.push(job.carry_turn(slice::from_ref(message), item)?);
+        }
+    }
+    let tools = request.tools.iter().map(|it| tool(job, it)).collect::<Result<Vec<_>>>()?;
+    Ok(object()
+        .with("model", job.model())
+        .with("input", items)
+        .with_filled("tools", tools)
+        .with("tool_choice", write::tool_choice(job, flat))
+        .with("parallel_tool_calls", request.parallel_tool_calls)
+        .with_filled("text", object().with("format", write::output_format(job, flat)))
+        .with_filled("reasoning", object().with("effort", write::effort(job)?))
+        .with("truncation", request.truncation.then_some("auto")))
+}
+
+fn is_item(part: &Part) -> bool {
+    !matches!(part.content, Content::Text(_) | Content::Json(_) | Content::Media(_))
+}
+
+fn tool(job: &Job<'_>, tool: &Tool) -> Result<Extra> {
+    let written = match &tool.kind {
+        // Responses is strict unless it is told otherwise, and the other formats are not.
+        ToolKind::Function => {
+            flat("function", job.function(tool).with("strict", tool.strict.unwrap_or(false)))
+        }
+        ToolKind::Custom => flat("custom", job.function(tool)),
+        ToolKind::Hosted(kind) if job.is_native() => {
+            let name = Some(&*tool.name).filter(|name| !name.is_empty());
+            return Ok(flat(kind, tool.extra.clone().with("name", name)));
+        }
+        ToolKind::Hosted(_) => return Err(job.refuse_tool(tool)),
+    };
+    job.carry(&tool.extra, written)
+}
+
+struct Writer<'a> {
+    job: &'a Job<'a>,
+    ids: CallIds,
+    custom_calls: HashSet<String>,
+}
+
+impl Writer<'_> {
+    fn item(&mut self, message: &Message, part: &Part) -> Result<Extra> {
+        let is_own = || [&message.extra, &part.extra].iter().any(|it| it.contains_key("summary"));
+        match &part.content {
+            Content::ToolCall(call) => {
+                let (fields, is_custom) = write::call(call);
+                let id = self.ids.of_call(call);
+                self.custom_calls.extend(is_custom.then(|| id.clone()));
+                let kind = if is_custom { "custom_tool_call" } else { "function_call" };
+                Ok(flat(kind, fields.with("call_id", id)))
+            }
+            Content::ToolResult(result) => self.result(result),
+            Content::Thought(thought) if is_own() => {
+                let summary = message.extra.get("summary").or(part.extra.get("summary"));
+                let fields = object().with("summary", summary.cloned());
+                Ok(flat("reasoning", fields.with("encrypted_content", thought.encrypted.clone())))
+            }
+            other => self.job.as_written(other),
+        }
+    }
+
+    fn result(&mut self, result: &ToolResult) -> Result<Extra> {
+        let job = self.job;
+        job.refuse_if(result.is_error, "a tool result's `is_error`")?;
+        let id = self.ids.of_result(job, result)?;
+        let is_custom = self.custom_calls.contains(&id);
+        let kind = if is_custom { "custom_tool_call_output" } else { "function_call_output" };
+        let output = match written_parts(job, "input_text", &result.parts)? {
+            parts if parts.is_empty() => json!(""),
+            parts => content::string_or_parts(parts),
+        };
+        Ok(flat(kind, object().with("call_id", id).with("output", output)))
+    }
+}
+
+fn written_message(job: &Job<'_>, role: Role, parts: &[Part]) -> Result<Extra> {
+    let (role, text_type) = match role {
+        Role::Assistant => (role, "output_text"),
+        Role::Tool => (Role::User, "input_text"),
+        _ => (role, "input_text"),
+    };
+    let content = content::string_or_parts(written_parts(job, text_type, parts)?);
+    Ok(object().with("role", role.as_str()).with("content", content))
+}
+
+fn written_parts(job: &Job<'_>, text_type: &str, parts: &[Part]) -> Result<Vec<Extra>> {
+    let written = |part: &Part| match (&part.content, content::text(&part.content)) {
+        (_, Some(text)) => Ok(flat(text_type, object().with("text", text))),
+        (Content::Media(media), _) => media_part(job, media),
+        (other, _) => job.as_written(other),
+    };
+    parts.iter().map(|part| job.carry(&part.extra, written(part)?)).collect()
+}
+
+fn media_part(job: &Job<'_>, media: &Media) -> Result<Extra> {
+    match (media.kind, &media.source) {
+        (MediaKind::Image, _) => {
+            let image = match job.file_id(media) {
+                Some(id) => object().with("file_id", id),
+                None => object().with("image_url", job.url(media)?),
+            };
+            Ok(flat("input_image", image.with("detail", write::detail(media))))
+        }
+        (MediaKind::Document, MediaSource::Url(_)) => {
+            Ok(flat("input_file", object().with("file_url", job.url(media)?)))
+        }
+        (MediaKind::Document, _) => Ok(flat("input_file", write::file(job, media)?)),
+        (MediaKind::Audio | MediaKind::Video, _) => Err(job.refuse_media(media)),
+    }
+}

@@ -1,0 +1,35 @@
+use serde_json::Value;
+use willfit_core::Extra;
+
+/// Builds an object that leaves out what is not given.
+pub(crate) trait Fields: Sized {
+    /// Adds a field unless it is null.
+    fn with(self, name: &str, value: impl Into<Value>) -> Self;
+
+    /// Adds a field unless it is null, an empty array or an empty object.
+    fn with_filled(self, name: &str, value: impl Into<Value>) -> Self {
+        self.with(name, Some(value.into()).filter(|value| !is_blank(value)))
+    }
+}
+
+pub(crate) fn object() -> Extra {
+    Extra::new()
+}
+
+impl Fields for Extra {
+    fn with(mut self, name: &str, value: impl Into<Value>) -> Self {
+        let value = value.into();
+        if !value.is_null() {
+            self.insert(name.to_owned(), value);
+        }
+        self
+    }
+}
+
+pub(super) fn is_blank(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.is_empty(),
+        Value::Object(fields) => fields.is_empty(),
+        other => other.is_null(),
+    }
+}

@@ -1,0 +1,84 @@
+use std::fmt::Display;
+
+use willfit_core::{Error, Format, Host, Request, RequestKind, Result};
+
+use super::Target;
+use crate::json::Patch;
+
+/// A request on its way into a format.
+pub(crate) struct Job<'a> {
+    pub(crate) request: &'a Request,
+    pub(crate) format: Format,
+    pub(crate) target: Target<'a>,
+}
+
+impl<'a> Job<'a> {
+    pub(super) fn new(request: &'a Request, format: Format, target: Target<'a>) -> Self {
+        let format = match (request.kind, format) {
+            (RequestKind::Embeddings, Format::OpenAiChat | Format::OpenAiResponses) => {
+                Format::OpenAiEmbeddings
+            }
+            _ => format,
+        };
+        Self { request, format, target }
+    }
+
+    pub(crate) fn host(&self) -> Host {
+        self.target.model.host
+    }
+
+    pub(crate) fn model(&self) -> &'a str {
+        self.target.model.id.wire()
+    }
+
+    pub(crate) fn cap(&self) -> Option<u64> {
+        self.target.max_tokens.or(self.request.max_tokens)
+    }
+
+    /// The cap, unless the body has it already.
+    pub(crate) fn new_cap(&self) -> Option<u64> {
+        self.cap().filter(|_| self.original().is_none() || self.cap() != self.request.max_tokens)
+    }
+
+    /// The request's own body, if it can be sent as it is.
+    pub(crate) fn original(&self) -> Option<&'a str> {
+        let origin = self.request.origin.as_ref().filter(|origin| origin.format == self.format)?;
+        let messages = &self.request.messages;
+        let is_generate = self.format == Format::Ollama
+            && self.request.kind == RequestKind::Chat
+            && messages.last().is_some_and(|last| last.index.is_none() && !last.role.is_system());
+        (!is_generate).then_some(origin.body.as_str())
+    }
+
+    /// Whether fields and parts that willfit does not know were meant for this format: the
+    /// request was written in it, or put together in code.
+    pub(crate) fn is_native(&self) -> bool {
+        self.request.format().is_none_or(|format| [self.format, Format::Text].contains(&format))
+    }
+
+    pub(crate) fn refuse(&self, feature: impl Display) -> Error {
+        Error::Unrepresentable { format: self.format, feature: feature.to_string() }
+    }
+
+    /// Refuses something by a name that the body gave it, which could be any text.
+    pub(crate) fn refuse_named(&self, what: &str, name: &str) -> Error {
+        let name: String = name.escape_debug().take(80).collect();
+        self.refuse(format_args!("{what} `{name}`"))
+    }
+
+    pub(crate) fn refuse_if(&self, refused: bool, feature: &str) -> Result<()> {
+        if refused { Err(self.refuse(feature)) } else { Ok(()) }
+    }
+
+    /// Sets `model` and `stream`, where a body that does not mention `stream` is not streamed.
+    pub(crate) fn set_model_and_stream(&self, body: &mut Patch<'_>) -> Result<()> {
+        body.set("model", self.model())?;
+        if !self.target.stream {
+            body.remove("stream_options");
+        }
+        if self.target.stream || body.get("stream").is_some() {
+            body.set("stream", self.target.stream)?;
+        }
+        Ok(())
+    }
+}

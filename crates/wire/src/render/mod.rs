@@ -1,0 +1,87 @@
+//! A request to the body that is sent, and the pieces that the formats' writers share.
+
+pub(crate) mod content;
+mod fields;
+mod job;
+pub(crate) mod media;
+mod schema;
+mod settings;
+
+use std::borrow::Cow;
+
+use serde_json::Value;
+use willfit_core::{Format, Model, Request, RequestKind, Result};
+
+pub(crate) use self::{
+    fields::{Fields, object},
+    job::Job,
+};
+use crate::{
+    codec::{codec, list_field},
+    json::Patch,
+};
+
+/// Where a request is going.
+#[derive(Clone, Copy, Debug)]
+pub struct Target<'a> {
+    /// The model. Its host decides the spelling of some fields.
+    pub model: &'a Model,
+    /// Whether the reply is to be streamed.
+    pub stream: bool,
+    /// The cap on output tokens, in place of the request's own.
+    pub max_tokens: Option<u64>,
+}
+
+/// The body to send for `request`.
+///
+/// A request that was read in `format` passes through. Only its model, its cap, the flags for
+/// streaming and for a stream's usage, and the flags against silent truncation change. Any other
+/// request is translated; the crate's README lists what translation carries.
+///
+/// The request's [`kind`](Request::kind) decides which endpoint the body is for:
+///
+/// | Format | `Chat` | `Completion` | `Embeddings` |
+/// |---|---|---|---|
+/// | `openai-chat` | `/chat/completions` | `/completions` | `/embeddings` |
+/// | `openai-responses` | `/responses` | `/responses` | `/embeddings` |
+/// | `anthropic` | `/messages` | `/messages` | refused |
+/// | `gemini` | `:generateContent` | `:generateContent` | `:batchEmbedContents` |
+/// | `ollama` | `/api/chat` | `/api/generate` | `/api/embed` |
+///
+/// # Errors
+///
+/// [`Error::Unrepresentable`](willfit_core::Error::Unrepresentable) names what `format` cannot
+/// carry.
+pub fn render(request: &Request, format: Format, target: &Target<'_>) -> Result<String> {
+    render_then(&Job::new(request, format, *target), |_| Ok(()))
+}
+
+/// The body that asks the provider to count `request`: for Anthropic's `count_tokens`, Gemini's
+/// `countTokens`, and `input_tokens` on OpenAI's Responses and llama.cpp's Chat Completions.
+///
+/// # Errors
+///
+/// As for [`render`]. Ollama has no such endpoint.
+pub fn render_count(request: &Request, format: Format, model: &Model) -> Result<String> {
+    // Anthropic's body needs a cap on the way, and loses it at the end.
+    let max_tokens = (format == Format::Anthropic).then_some(1);
+    let job = Job::new(request, format, Target { model, stream: false, max_tokens });
+    job.refuse_if(request.kind == RequestKind::Embeddings, "a count of embedding inputs")?;
+    render_then(&job, |body| codec(job.format)?.for_counting(body, &job))
+}
+
+fn render_then(job: &Job<'_>, finish: impl FnOnce(&mut Patch<'_>) -> Result<()>) -> Result<String> {
+    let codec = codec(job.format)?;
+    let json = match job.original() {
+        Some(original) => Cow::Borrowed(original),
+        None => {
+            let mut body = codec.write(job)?;
+            settings::translate(job, &mut body)?;
+            Cow::Owned(Value::Object(body).to_string())
+        }
+    };
+    let mut body = Patch::open(&json, list_field(job.format))?;
+    codec.address(&mut body, job)?;
+    finish(&mut body)?;
+    body.to_json()
+}

@@ -1,0 +1,78 @@
+//! A provider's answer to a reply.
+
+mod error;
+mod stream;
+mod turn;
+mod vectors;
+
+use serde_json::Value;
+use willfit_core::{Format, Reply, Usage};
+
+pub use self::{error::ReplyError, stream::StreamDecoder, vectors::read_embeddings};
+pub(crate) use self::{
+    stream::{Assembler, Events, into_object, merge, objects},
+    turn::Turn,
+};
+use crate::codec::codec;
+
+/// Reads a whole reply. Of several choices it takes the first; the others stay in
+/// [`Reply::raw`]. The cost is left for the caller, who knows the prices.
+///
+/// # Errors
+///
+/// If the body reports an error or is not a reply in `format`.
+pub fn read_reply(format: Format, body: &[u8]) -> Result<Reply, ReplyError> {
+    let raw = parse(body)?;
+    let reply = reply(format, &raw)?;
+    Ok(Reply { raw, ..reply })
+}
+
+/// The usage in a reply, or in its usage object alone.
+pub fn read_usage(format: Format, reply: &Value) -> Option<Usage> {
+    codec(format).ok()?.usage(reply)
+}
+
+/// Reads the answer to a body from [`render_count`](crate::render_count).
+///
+/// # Errors
+///
+/// If the body reports an error or holds no count.
+pub fn read_count(body: &[u8]) -> Result<u64, ReplyError> {
+    let answer = parse(body)?;
+    let count = answer["input_tokens"].as_u64().or(answer["totalTokens"].as_u64());
+    count.ok_or_else(|| ReplyError::malformed("it holds no count"))
+}
+
+fn reply(format: Format, body: &Value) -> Result<Reply, ReplyError> {
+    let codec = codec(format)?;
+    Ok(Reply {
+        usage: codec.usage(body),
+        served_model: served_model(body),
+        ..codec.reply(body)?.into()
+    })
+}
+
+fn served_model(body: &Value) -> Option<String> {
+    body["model"].as_str().or(body["modelVersion"].as_str()).map(str::to_owned)
+}
+
+/// Parses a body or an event, and turns one that reports an error into that error.
+fn parse(json: &[u8]) -> Result<Value, ReplyError> {
+    let body: Value = serde_json::from_slice(json).map_err(ReplyError::malformed)?;
+    let choice = &body["choices"][0];
+    // OpenAI's failed stream holds the error in its response.
+    let failed = [&body["response"], &body].into_iter().find(|it| it["status"] == "failed");
+    let reports = [&body, choice, &body[0]].iter().any(|it| !it["error"].is_null())
+        || [&body["type"], &body["object"], &choice["finish_reason"]]
+            .iter()
+            .any(|it| *it == "error");
+    match failed.or(reports.then_some(&body)) {
+        Some(report) => Err(ReplyError::Reported { body: report.to_string() }),
+        None => Ok(body),
+    }
+}
+
+/// A count of tokens that may be left out when it is zero.
+pub(crate) fn tokens(count: &Value) -> u64 {
+    count.as_u64().unwrap_or(0)
+}

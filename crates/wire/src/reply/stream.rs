@@ -1,0 +1,150 @@
+use std::fmt;
+
+use serde_json::Value;
+use willfit_core::{Extra, Format, Reply, StreamEvent};
+
+use super::{ReplyError, parse, reply};
+use crate::{MAX_BYTES, codec::codec};
+
+/// Reads a streamed reply, one event at a time.
+///
+/// ```
+/// # #[cfg(feature = "ollama")] {
+/// use willfit_core::{Format, StreamEvent};
+/// use willfit_wire::StreamDecoder;
+///
+/// let mut stream = StreamDecoder::new(Format::Ollama);
+/// let events = stream.push(r#"{"message": {"content": "Hi"}, "done": false}"#)?;
+/// assert_eq!(events, [StreamEvent::Text("Hi".into())]);
+/// stream.push(r#"{"done": true, "done_reason": "stop"}"#)?;
+/// assert_eq!(stream.finish()?.text, "Hi");
+/// # }
+/// # Ok::<(), willfit_wire::ReplyError>(())
+/// ```
+pub struct StreamDecoder {
+    format: Format,
+    /// An error is kept, so that a stream with a hole in it never finishes.
+    assembler: Result<Box<dyn Assembler>, ReplyError>,
+    bytes: usize,
+}
+
+impl StreamDecoder {
+    /// A decoder for a stream in `format`.
+    pub fn new(format: Format) -> Self {
+        let assembler = codec(format).map(|codec| codec.assembler()).map_err(Into::into);
+        Self { format, assembler, bytes: 0 }
+    }
+
+    /// Takes the data of one server-sent event, `[DONE]` included, or one line from Ollama, and
+    /// gives the text and reasoning in it.
+    ///
+    /// # Errors
+    ///
+    /// If the event reports an error or is not JSON, or the stream passes [`MAX_BYTES`].
+    pub fn push(&mut self, data: &str) -> Result<Vec<StreamEvent>, ReplyError> {
+        self.take(data.trim()).inspect_err(|error| self.assembler = Err(error.clone()))
+    }
+
+    /// Whether the provider has marked the end, so that nothing more need be read. Gemini never
+    /// marks it.
+    pub fn is_done(&self) -> bool {
+        self.assembler.as_ref().is_ok_and(|assembler| assembler.is_done())
+    }
+
+    /// The whole reply.
+    ///
+    /// # Errors
+    ///
+    /// [`ReplyError::EndedEarly`] if the stream stopped before the model did.
+    pub fn finish(self) -> Result<Reply, ReplyError> {
+        reply(self.format, &self.assembler?.into_reply().ok_or(ReplyError::EndedEarly)?)
+    }
+
+    fn take(&mut self, data: &str) -> Result<Vec<StreamEvent>, ReplyError> {
+        let assembler = self.assembler.as_mut().map_err(|error| error.clone())?;
+        self.bytes += data.len();
+        if self.bytes > MAX_BYTES {
+            return Err(ReplyError::malformed(format_args!("it is over {MAX_BYTES} bytes long")));
+        }
+        let mut events = Events::default();
+        match data {
+            "" => {}
+            "[DONE]" => assembler.end(),
+            json => match parse(json.as_bytes())? {
+                Value::Object(event) => assembler.push(event, &mut events),
+                _ => return Err(ReplyError::malformed("an event is not a JSON object")),
+            },
+        }
+        Ok(events.0)
+    }
+}
+
+impl fmt::Debug for StreamDecoder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "StreamDecoder({}, {} bytes)", self.format, self.bytes)
+    }
+}
+
+/// Rebuilds from a format's events the body that an unstreamed call would have given, so that
+/// one reader serves both.
+pub(crate) trait Assembler: Send + Sync {
+    fn push(&mut self, event: Extra, events: &mut Events);
+
+    /// Takes note of `[DONE]`.
+    fn end(&mut self) {}
+
+    fn is_done(&self) -> bool;
+
+    /// The body, or `None` if the stream ended early.
+    fn into_reply(self: Box<Self>) -> Option<Value>;
+}
+
+/// What one event has to show.
+#[derive(Default)]
+pub(crate) struct Events(Vec<StreamEvent>);
+
+impl Events {
+    pub(crate) fn text(&mut self, text: Option<&Value>) {
+        self.0.extend(filled(text).map(StreamEvent::Text));
+    }
+
+    pub(crate) fn thought(&mut self, text: Option<&Value>) {
+        self.0.extend(filled(text).map(StreamEvent::Thought));
+    }
+}
+
+fn filled(text: Option<&Value>) -> Option<String> {
+    text?.as_str().filter(|text| !text.is_empty()).map(str::to_owned)
+}
+
+/// Lays `delta` over `whole`. The fields in `growing` are appended to, objects are merged, and
+/// a null or an empty string replaces nothing.
+pub(crate) fn merge(whole: &mut Extra, delta: Extra, growing: &[&str]) {
+    for (name, more) in delta {
+        let grows = growing.contains(&name.as_str());
+        match (whole.entry(name).or_insert(Value::Null), more) {
+            (Value::Object(nested), Value::Object(more)) => merge(nested, more, growing),
+            (slot, more) if more.is_null() || more == "" && !slot.is_null() => {}
+            (slot, more) if grows => append(slot, more),
+            (slot, more) => *slot = more,
+        }
+    }
+}
+
+fn append(whole: &mut Value, more: Value) {
+    match (whole, more) {
+        (Value::String(text), Value::String(more)) => text.push_str(&more),
+        (Value::Array(items), Value::Array(more)) => items.extend(more),
+        (whole, more) => *whole = more,
+    }
+}
+
+/// The objects of an array that may be absent.
+pub(crate) fn objects(list: Option<Value>) -> impl Iterator<Item = Extra> {
+    let items = if let Some(Value::Array(items)) = list { items } else { Vec::new() };
+    items.into_iter().filter_map(|item| into_object(Some(item)))
+}
+
+pub(crate) fn into_object(value: Option<Value>) -> Option<Extra> {
+    if let Some(Value::Object(fields)) = value { Some(fields) } else { None }
+}

@@ -1,0 +1,65 @@
+use serde_json::{Value, json};
+use willfit_core::{Embeddings, Request, StreamEvent};
+use willfit_wire::{ChatAnswer, embeddings_answer};
+
+use crate::{reply::chat_call, support::request};
+
+fn answer(request: &Request) -> ChatAnswer {
+    ChatAnswer::new(request, "chatcmpl-1", 7, "acme/m")
+}
+
+#[test]
+fn a_reply_is_a_chat_completion() {
+    let whole = answer(&Request::default()).whole(&chat_call("{}", "tool_calls"));
+    let call =
+        json!({"id": "c", "type": "function", "function": {"name": "write", "arguments": "{}"}});
+    let message = json!({"role": "assistant", "content": "On it.", "tool_calls": [call]});
+    assert_eq!(
+        whole["choices"],
+        json!([{"index": 0, "message": message, "finish_reason": "tool_calls"}])
+    );
+    assert_eq!(
+        (&whole["object"], &whole["usage"]["total_tokens"]),
+        (&json!("chat.completion"), &json!(7))
+    );
+}
+
+#[test]
+fn a_cut_off_call_is_left_out_and_the_reason_is_length() {
+    let choice = &answer(&Request::default()).whole(&chat_call("{", "tool_calls"))["choices"][0];
+    assert_eq!(
+        (&choice["message"]["tool_calls"], &choice["finish_reason"]),
+        (&Value::Null, &json!("length"))
+    );
+}
+
+#[test]
+fn chunks_open_with_the_role_and_end_with_usage_only_if_it_is_asked_for() {
+    let events =
+        [StreamEvent::Text("On it.".into()), StreamEvent::Done(chat_call("{}", "stop").into())];
+    let chunks = |include_usage| {
+        let mut answer = answer(&request(
+            json!({"messages": [], "stream_options": {"include_usage": include_usage}}),
+        ));
+        events.iter().flat_map(|event| answer.chunks(event)).collect::<Vec<_>>()
+    };
+    let [text, calls, finish, usage] = &chunks(true)[..] else { panic!() };
+    assert_eq!(text["choices"][0]["delta"], json!({"role": "assistant", "content": "On it."}));
+    assert_eq!(calls["choices"][0]["delta"]["tool_calls"][0]["index"], 0);
+    assert_eq!(
+        finish["choices"],
+        json!([{"index": 0, "delta": {}, "finish_reason": "tool_calls"}])
+    );
+    assert_eq!((&usage["choices"], &usage["usage"]["prompt_tokens"]), (&json!([]), &json!(5)));
+    assert_eq!(chunks(false).len(), 3);
+}
+
+#[test]
+fn vectors_are_written_as_the_request_asks() {
+    let embeddings = Embeddings { vectors: vec![vec![1.0]], ..Embeddings::default() };
+    for (encoding, vector) in [("float", json!([1.0])), ("base64", json!("AACAPw=="))] {
+        let request = request(json!({"input": "a", "encoding_format": encoding}));
+        let data = json!([{"object": "embedding", "index": 0, "embedding": vector}]);
+        assert_eq!(embeddings_answer(&request, &embeddings, "m")["data"], data);
+    }
+}

@@ -1,0 +1,84 @@
+use serde_json::{Value, json};
+use willfit_core::{Error, Family, Format, Host};
+use willfit_wire::{Hint, read};
+
+use crate::support::{request, try_read};
+
+fn chat(mut body: Value) -> Value {
+    body["messages"] = json!([{"role": "user", "content": "hi"}]);
+    body
+}
+
+fn with_hint(body: &Value, hint: Hint) -> Option<Format> {
+    read(body.to_string(), None, |_| hint).expect("a request").format()
+}
+
+#[test]
+fn a_telling_shape_decides_without_the_catalog() {
+    let cases = [
+        (chat(json!({"system": "s"})), Format::Anthropic),
+        (chat(json!({"anthropic_version": "bedrock-2023-05-31"})), Format::Anthropic),
+        (chat(json!({"tools": [{"name": "f", "input_schema": {}}]})), Format::Anthropic),
+        (chat(json!({"response_format": {"type": "json_object"}})), Format::OpenAiChat),
+        (chat(json!({"options": {"num_ctx": 8}})), Format::Ollama),
+        (json!({"model": "m", "prompt": "p", "max_tokens": 1}), Format::OpenAiChat),
+        (json!({"model": "m", "prompt": "p", "system": "s"}), Format::Ollama),
+        (json!({"model": "m", "prompt": {"id": "pmpt_1"}}), Format::OpenAiResponses),
+        (json!({"input": "p", "instructions": "s"}), Format::OpenAiResponses),
+        (json!({"input": ["a", "b"]}), Format::OpenAiEmbeddings),
+        (json!({"input": "a", "truncate": false}), Format::Ollama),
+        (json!({"generateContentRequest": {"contents": []}}), Format::Gemini),
+        (
+            json!([{"role": "system", "content": "s"}, {"role": "developer", "content": "d"}]),
+            Format::OpenAiChat,
+        ),
+        (json!([{"role": "user", "parts": [{"text": "hi"}]}]), Format::Gemini),
+        (
+            json!([{"role": "user", "content": [{"type": "input_text", "text": "hi"}]}]),
+            Format::OpenAiResponses,
+        ),
+    ];
+    for (body, format) in cases {
+        let request = read(body.to_string(), None, |_| panic!("asked about {body}")).unwrap();
+        assert_eq!(request.format(), Some(format), "{body}");
+    }
+}
+
+#[test]
+fn the_model_decides_among_formats_that_all_suit_the_body() {
+    let body = chat(json!({"model": "m"}));
+    let claude_at =
+        |host| Hint { host: Some(host), family: Some(Family::Claude), embeddings: None };
+    assert_eq!(with_hint(&body, claude_at(Host::Bedrock)), Some(Format::Anthropic));
+    assert_eq!(with_hint(&body, claude_at(Host::OpenRouter)), Some(Format::OpenAiChat));
+    assert_eq!(with_hint(&body, claude_at(Host::Ollama)), Some(Format::Ollama));
+    assert_eq!(with_hint(&body, Hint::default()), Some(Format::OpenAiChat));
+}
+
+#[test]
+fn a_string_input_needs_the_model_or_a_named_format() {
+    let body = json!({"model": "m", "input": "hi"});
+    let embeds = |yes| Hint { embeddings: Some(yes), ..Hint::default() };
+    assert_eq!(with_hint(&body, embeds(true)), Some(Format::OpenAiEmbeddings));
+    assert_eq!(with_hint(&body, embeds(false)), Some(Format::OpenAiResponses));
+    let choices = vec![Format::OpenAiResponses, Format::OpenAiEmbeddings];
+    assert_eq!(try_read(body), Err(Error::AmbiguousFormat { choices }));
+}
+
+#[test]
+fn a_body_that_mixes_two_formats_evenly_is_ambiguous() {
+    let error = try_read(chat(json!({"system": "s", "n": 2}))).unwrap_err();
+    assert_eq!(
+        error,
+        Error::AmbiguousFormat { choices: vec![Format::OpenAiChat, Format::Anthropic] }
+    );
+}
+
+#[test]
+fn anything_else_is_one_user_message_of_text() {
+    for text in ["", " hi\r\n", "[1, 2]", "[]", "[a \"role\"](link)", r#"{"prompt": "no model"}"#] {
+        let request = request(text);
+        assert_eq!(request.format(), Some(Format::Text));
+        assert_eq!(request.messages, [willfit_core::Message::user(text)]);
+    }
+}

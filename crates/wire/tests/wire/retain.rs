@@ -1,0 +1,44 @@
+use willfit_wire::retain;
+
+use crate::support::request;
+
+#[test]
+fn everything_but_the_dropped_messages_stays_to_the_byte() {
+    let body = |messages: &[&str]| {
+        let lines: Vec<_> =
+            messages.iter().map(|it| format!(r#"{{"role":"user","content":"{it}"}}"#)).collect();
+        let lines = lines.join(",\n    ");
+        format!(
+            "{{\n  \"x\": 1.10e1, \"system\": \"\\u00e9\",\n  \"messages\": [\n    {lines}\n  ]\n}}\n"
+        )
+    };
+    let request = request(body(&["a", "b", "c", "d"]));
+    assert_eq!(retain(&request, &[1, 3]).unwrap(), body(&["b", "d"]));
+    assert_eq!(retain(&request, &[0, 1]).unwrap(), body(&["a", "b"]));
+    assert_eq!(retain(&request, &[]).unwrap(), body(&[]));
+}
+
+#[test]
+fn the_list_is_found_wherever_the_format_has_it() {
+    let cases = [
+        (r#"[{"role":"user","content":"a"},LAST]"#, r#"{"role":"user","content":"b"}"#),
+        (r#"{"input":[{"role":"user","content":"a"},LAST]}"#, r#"{"role":"user","content":"b"}"#),
+        (
+            r#"{"generateContentRequest":{"contents":[{"parts":[]},LAST]}}"#,
+            r#"{"parts":[{"text":"b"}]}"#,
+        ),
+    ];
+    for (frame, last) in cases {
+        let kept = retain(&request(frame.replace("LAST", last)), &[1]).unwrap();
+        let (opening, closing) = (frame.find('[').unwrap(), frame.rfind(']').unwrap());
+        assert_eq!(kept, [&frame[..=opening], last, &frame[closing..]].concat());
+    }
+}
+
+#[test]
+fn indexes_out_of_order_or_range_are_an_error() {
+    let request = request(r#"[{"role":"user","content":"a"},{"role":"user","content":"b"}]"#);
+    for keep in [&[1, 0][..], &[0, 0], &[2]] {
+        assert!(retain(&request, keep).is_err());
+    }
+}
