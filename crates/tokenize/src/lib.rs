@@ -1,19 +1,46 @@
 //! Count-only tokenizers for the major LLM vocabularies, with no loading time.
+//!
+//! ```
+//! use willfit_core::Vocabulary;
+//!
+//! let text = "How many tokens is this?";
+//! // Each vocabulary is behind a feature. Without it there is still a range.
+//! match willfit_tokenize::builtin(Vocabulary::O200k) {
+//!     Some(o200k) => {
+//!         assert_eq!(o200k.count(text)?, 6);
+//!         assert_eq!(o200k.count_up_to(text, 5)?, None);
+//!     }
+//!     None => assert!(willfit_tokenize::estimate(text).high >= 6),
+//! }
+//! # Ok::<(), willfit_core::Error>(())
+//! ```
 
 // Each vocabulary uses only a part of the engine.
 #![cfg_attr(not(all(feature = "all-vocabularies", feature = "gguf")), allow(unused))]
 
+#[cfg(any(feature = "huggingface", feature = "tiktoken"))]
+mod adapters;
 mod bpe;
 #[cfg(feature = "claude")]
 mod claude;
+#[cfg(feature = "gguf")]
+mod gguf;
 mod heuristic;
 mod simd;
 mod split;
 mod tables;
 mod vocabularies;
 
+#[cfg(feature = "tiktoken")]
+pub use tiktoken_rs;
 use willfit_core::{Result, Vocabulary};
 
+#[cfg(feature = "huggingface")]
+pub use crate::adapters::huggingface::HuggingFace;
+#[cfg(feature = "tiktoken")]
+pub use crate::adapters::tiktoken::Tiktoken;
+#[cfg(feature = "gguf")]
+pub use crate::gguf::{Gguf, GgufTokenizer};
 pub use crate::heuristic::estimate;
 
 /// Turns text into a number of tokens.
@@ -25,6 +52,13 @@ pub trait Tokenizer: Send + Sync {
     fn count_up_to(&self, text: &str, limit: u64) -> Result<Option<u64>> {
         Ok(Some(self.count(text)?).filter(|&tokens| tokens <= limit))
     }
+}
+
+/// A model's own tokenizer, which can also count what its chat template writes.
+pub trait PromptTokenizer: Tokenizer {
+    /// The tokens of `prompt`, in which a special token's spelling is that one token. Nothing is
+    /// added at either end.
+    fn count_prompt(&self, prompt: &str) -> Result<u64>;
 }
 
 /// The tokenizer of `vocabulary`, or `None` if its feature is off.

@@ -31,6 +31,10 @@ impl Bpe {
         Self { tables, pattern, scratches: [const { Slot(Mutex::new(None)) }; SCRATCHES] }
     }
 
+    pub(crate) fn pattern(&self) -> Pattern {
+        self.pattern
+    }
+
     /// The tokens of `stretches` and one more between each two, or `None` if that is over `limit`.
     /// Time is linear in the length of the text or in `limit`, whichever is less.
     pub(crate) fn count(

@@ -3,11 +3,12 @@
 mod block;
 pub(crate) mod class;
 mod deepseek;
+mod gpt2;
 mod joints;
 mod openai;
 mod scan;
 
-pub(crate) use self::openai::Dialect;
+pub(crate) use self::{gpt2::Apart, openai::Dialect, scan::is_mark};
 use crate::{simd::Simd, tables::Tables};
 
 /// How a vocabulary's text is cut.
@@ -15,6 +16,7 @@ use crate::{simd::Simd, tables::Tables};
 pub(crate) enum Pattern {
     OpenAi(Dialect),
     DeepSeek,
+    Gpt2(Apart),
     /// The vocabulary has no pattern. Text is cut between characters that no token joins.
     Joints,
 }
@@ -71,7 +73,7 @@ impl Pattern {
         match self {
             Self::OpenAi(dialect) => block::starts(simd, dialect, block),
             Self::Joints => joints::starts(simd, tables, block),
-            Self::DeepSeek => 0,
+            Self::DeepSeek | Self::Gpt2(_) => 0,
         }
     }
 
@@ -81,6 +83,7 @@ impl Pattern {
         match self {
             Self::OpenAi(dialect) => dialect.piece_end(text, start, first),
             Self::DeepSeek => deepseek::piece_end(text, start, first),
+            Self::Gpt2(apart) => gpt2::piece_end(apart, text, start, first),
             Self::Joints => joints::piece_end(tables, text, first),
         }
     }

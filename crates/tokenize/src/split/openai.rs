@@ -15,7 +15,7 @@ use super::{
 };
 
 /// The ways in which these patterns differ.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Dialect {
     /// As in o200k, a capital after a small letter starts a word, and slashes may follow the line
     /// ends after punctuation.
@@ -35,6 +35,7 @@ impl Dialect {
         Self { cased: false, contractions: true, digits: 3, word: LETTER, whole_ending: false };
     pub(crate) const CL100K: Self = Self { whole_ending: true, ..Self::LLAMA3 };
     pub(crate) const QWEN: Self = Self { digits: 1, ..Self::LLAMA3 };
+    pub(crate) const QWEN35: Self = Self { word: LETTER | MARK, ..Self::QWEN };
     pub(crate) const O200K: Self = Self { cased: true, word: LETTER | MARK, ..Self::LLAMA3 };
     pub(crate) const TEKKEN: Self = Self { contractions: false, digits: 1, ..Self::O200K };
 
@@ -54,7 +55,9 @@ impl Dialect {
         if !first.among(b"\r\n") && second.is_some_and(|it| it.is(self.word)) {
             return self.word_end(text, first.end);
         }
-        let other = |it: Char| !it.is(SPACE | LETTER | NUMBER);
+        // o200k's marks belong to words and to punctuation alike.
+        let word = if self.cased { LETTER } else { self.word };
+        let other = |it: Char| !it.is(SPACE | NUMBER | word);
         if other(first) || first.among(b" ") && second.is_some_and(other) {
             let end = run(text, first.end, other);
             return run(text, end, |it| it.among(b"\r\n") || self.cased && it.among(b"/"));

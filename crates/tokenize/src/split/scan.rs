@@ -1,9 +1,13 @@
 //! The steps that patterns are made of. Each takes an offset and gives the offset after its match.
 
-use super::class::SPACE;
+use super::class::{MARK, SPACE};
 use crate::tables::decode;
 
 static CLASSES: &[u8; 0x11_0000] = include_bytes!(concat!(env!("OUT_DIR"), "/classes"));
+
+pub(crate) fn is_mark(character: char) -> bool {
+    CLASSES[character as usize] == MARK
+}
 
 /// A character with its class.
 #[derive(Clone, Copy)]

@@ -4,7 +4,6 @@
 
 pub(crate) mod merge;
 mod perfect;
-#[allow(dead_code)]
 pub(crate) mod prepare;
 
 use self::perfect::PerfectMap;

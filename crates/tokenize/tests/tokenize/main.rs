@@ -1,6 +1,10 @@
 //! The tokenizers, seen from outside.
 
+#[cfg(any(feature = "huggingface", feature = "tiktoken"))]
+mod adapters;
 mod conformance;
+#[cfg(feature = "gguf")]
+mod gguf;
 mod limits;
 mod references;
 
