@@ -42,6 +42,13 @@ pub struct Facts {
     pub counting: Counting,
 }
 
+impl Facts {
+    /// Whether the model is retired on `day`. A provider's word outweighs a date.
+    pub fn is_retired(&self, day: NaiveDate) -> bool {
+        self.retired.unwrap_or(self.retires.is_some_and(|retires| retires <= day))
+    }
+}
+
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

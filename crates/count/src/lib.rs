@@ -14,6 +14,7 @@
 //! # Ok::<(), willfit_core::Error>(())
 //! ```
 
+mod anchor;
 mod counter;
 mod embeddings;
 mod families;
@@ -25,7 +26,7 @@ mod tally;
 
 use willfit_core::{Count, Model, Request, Result};
 
-pub use crate::counter::Counter;
+pub use crate::{anchor::Anchored, counter::Counter};
 
 /// Turns a request into a graded count. [`Counter`] is the built-in one; a closure with the
 /// arguments of [`count`](Self::count) is one too.
