@@ -1,1 +1,39 @@
-//! Fit, cost, model selection and trimming for LLM requests.
+//! Fit, cost, model selection and trimming for LLM requests. No I/O and no clock.
+//!
+//! ```
+//! use std::num::NonZeroU64;
+//! use willfit_core::{Count, Model, ModelId, Request};
+//! use willfit_selection::{Check, Verdict};
+//!
+//! let mut model = Model::new(ModelId::new("acme", "m"));
+//! model.facts.limits.context_window = NonZeroU64::new(1000);
+//! let request = Request::builder().user("…").max_tokens(500).build();
+//!
+//! let check = Check::new(&request, &model, Count::exact(600));
+//! assert_eq!(check.verdict, Verdict::Exceeds);
+//! assert_eq!(check.output_room, Some(400));
+//! ```
+
+mod advice;
+mod batch;
+mod check;
+mod cost;
+mod enforcement;
+mod fit;
+mod needs;
+mod plan;
+mod profile;
+mod select;
+mod trim;
+
+pub use crate::{
+    check::{Check, CountReport},
+    cost::{Cost, usage_cost},
+    enforcement::Enforcement,
+    fit::{Exceeded, Verdict, verdict},
+    needs::operation_of,
+    plan::{LeftOut, Plan, Step},
+    profile::{Criteria, Policy, Profile, Target},
+    select::{Candidate, Rejection, Selection, Selector},
+    trim::{Trim, TrimOptions, trim, trim_text},
+};

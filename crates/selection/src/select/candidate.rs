@@ -1,0 +1,107 @@
+use std::{cmp::Reverse, sync::Arc};
+
+use serde::Serialize;
+use willfit_core::{Count, Decimal, Host, Model, ModelId, Request, RequestKind};
+
+use crate::{
+    Cost, Rejection, Verdict,
+    cost::Order,
+    fit::{Bounds, Fit},
+};
+
+/// A model that was considered, and how far it got.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Candidate {
+    /// The model.
+    pub model: ModelId,
+    /// Why it cannot serve; `None` if it can.
+    pub rejected: Option<Rejection>,
+    /// The request's tokens on it, if it got as far as being counted.
+    pub tokens: Option<u64>,
+    /// Whether the request fits it.
+    pub verdict: Option<Verdict>,
+    /// How many more input tokens would fit; negative if it is over.
+    pub headroom: Option<i64>,
+    /// What the request may cost on it.
+    pub cost: Option<Cost>,
+}
+
+/// A candidate, with what is needed to rank it and to plan with it.
+pub(super) struct Entry {
+    pub(super) candidate: Candidate,
+    pub(super) model: Arc<Model>,
+    pub(super) rank: Rank,
+    /// Its place among the models that were counted.
+    pub(super) counted: Option<usize>,
+}
+
+/// The fields are in the order of their weight. Lower is better, and the name settles a tie.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Rank {
+    pub(super) preference: usize,
+    pub(super) priority: Reverse<i64>,
+    pub(super) undeclared_needs: usize,
+    pub(super) may_not_fit: bool,
+    pub(super) cost: Priced,
+}
+
+/// A cost, ordered with the unknown last.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Priced {
+    At(Decimal),
+    Unknown,
+}
+
+impl From<Option<Decimal>> for Priced {
+    fn from(cost: Option<Decimal>) -> Self {
+        cost.map_or(Self::Unknown, Self::At)
+    }
+}
+
+impl Entry {
+    pub(super) fn new(model: Arc<Model>, rank: Rank, rejected: Option<Rejection>) -> Self {
+        let (tokens, verdict, headroom, cost) = (None, None, None, None);
+        let candidate =
+            Candidate { model: model.id.clone(), rejected, tokens, verdict, headroom, cost };
+        Self { candidate, model, rank, counted: None }
+    }
+
+    /// Judges the request's fit, and then its cost against `budget`.
+    pub(super) fn weigh(
+        &mut self,
+        request: &Request,
+        order: &Order,
+        count: &Count,
+        budget: Option<Decimal>,
+    ) {
+        let (model, candidate) = (&*self.model, &mut self.candidate);
+        let fit = Fit::of(request, model, count);
+        let cost = order.cost(model, count, cap_to_send(request, model, count));
+        let room = Bounds::of(request, model).input_room(request.max_tokens.unwrap_or(0));
+        let longest = count.inputs.iter().map(|input| input.tokens).max().unwrap_or(count.tokens);
+        candidate.tokens = Some(count.tokens);
+        candidate.verdict = Some(fit.verdict());
+        candidate.headroom = room.and_then(|room| room.checked_signed_diff(longest));
+        candidate.cost = Some(cost);
+        candidate.rejected = fit.refusal().map(Rejection::Exceeds).or_else(|| {
+            (!is_within(cost, budget)).then_some(Rejection::OverBudget { cost: cost.max })
+        });
+        self.rank.may_not_fit = fit != Fit::Fits;
+        self.rank.cost = order.typical(model, count.tokens, request.max_tokens).into();
+    }
+}
+
+pub(super) fn is_within(cost: Cost, budget: Option<Decimal>) -> bool {
+    budget.is_none_or(|budget| cost.max.is_some_and(|max| max <= budget))
+}
+
+/// The request's own cap or, where the provider demands one, the most that is sure to fit.
+pub(super) fn cap_to_send(request: &Request, model: &Model, count: &Count) -> Option<u64> {
+    let demanded = model.host == Host::Anthropic && request.kind != RequestKind::Embeddings;
+    request.max_tokens.or_else(|| {
+        let bounds = demanded.then(|| Bounds::of(request, model))?;
+        let sure = count.high.and_then(|high| bounds.output_room(high)).filter(|&room| room > 0);
+        Some(sure.or(bounds.output_room(count.tokens))?.max(1))
+    })
+}

@@ -1,0 +1,52 @@
+//! The strict tests, which a model fails on a fact that is not known.
+
+use std::num::NonZeroU64;
+
+use willfit_core::{Host, Hosting, Model, NaiveDate};
+
+use crate::{Criteria, Rejection};
+
+/// Why `model` is not on offer today, if it is not.
+pub(crate) fn withdrawn(model: &Model, today: NaiveDate) -> Option<Rejection> {
+    if model.facts.is_retired(today) {
+        Some(Rejection::Retired { on: model.facts.retires.filter(|&day| day <= today) })
+    } else {
+        model.unlisted.then_some(Rejection::Unlisted)
+    }
+}
+
+/// Why `model` may be chosen only if `prefer` names it. Such models are cheap because they are
+/// paid for in other ways: with the prompt, or with a wait.
+pub(super) fn only_by_name(model: &Model) -> Option<Rejection> {
+    let rates = &model.facts.prices.base;
+    let is_free =
+        rates.input.is_some_and(|it| it.is_zero()) && rates.output.is_none_or(|it| it.is_zero());
+    match model.facts.hosting {
+        Some(Hosting::Relayed) => Some(Rejection::Relayed),
+        Some(Hosting::Local) => None,
+        None if matches!(model.host, Host::Ollama | Host::LlamaCpp) => None,
+        None if model.host == Host::OpenRouter && model.id.wire().ends_with(":batch") => {
+            Some(Rejection::BatchOnly)
+        }
+        None => is_free.then_some(Rejection::FreeTier),
+    }
+}
+
+/// The first criterion that `model` fails.
+pub(super) fn unmet(criteria: &Criteria, model: &Model) -> Option<Rejection> {
+    let facts = &model.facts;
+    for &capability in &criteria.capabilities {
+        let stated = facts.capabilities.get(capability);
+        if stated != Some(true) {
+            return Some(Rejection::CapabilityMissing { capability, stated });
+        }
+    }
+    // A window holds at least the longest input.
+    let window = facts.limits.context_window.or(facts.limits.max_input).map(NonZeroU64::get);
+    if criteria.min_context_window.is_some_and(|least| window.is_none_or(|it| it < least)) {
+        return Some(Rejection::WindowTooSmall { window });
+    }
+    let price = facts.prices.base.input;
+    let too_dear = criteria.max_input_price.is_some_and(|most| price.is_none_or(|it| it > most));
+    too_dear.then_some(Rejection::PriceTooHigh { price })
+}

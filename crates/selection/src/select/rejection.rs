@@ -1,0 +1,127 @@
+use std::fmt;
+
+use serde::Serialize;
+use willfit_core::{Capability, Decimal, NaiveDate};
+
+use crate::Exceeded;
+
+/// Why a model was not chosen.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "reason", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Rejection {
+    /// It is no longer served.
+    Retired {
+        /// Since when.
+        on: Option<NaiveDate>,
+    },
+    /// Its provider no longer lists it.
+    Unlisted,
+    /// It is hosted for free, and `prefer` does not name it.
+    FreeTier,
+    /// A local server relays it to a cloud, and `prefer` does not name it.
+    Relayed,
+    /// It is meant for a batch API, and `prefer` does not name it.
+    BatchOnly,
+    /// Its provider cannot be called.
+    NoAdapter,
+    /// It is earlier in the fallback chain.
+    AlreadyInPlan,
+    /// It does not state a capability that the criteria ask for.
+    CapabilityMissing {
+        /// The capability.
+        capability: Capability,
+        /// `false` for a stated "no"; `None` if it is undeclared.
+        stated: Option<bool>,
+    },
+    /// Its window is below `min_context_window`, or is not known.
+    WindowTooSmall {
+        /// Its window.
+        window: Option<u64>,
+    },
+    /// Its input price is above `max_input_price`, or is not known.
+    PriceTooHigh {
+        /// Its input price.
+        price: Option<Decimal>,
+    },
+    /// It states that it cannot do something that the call needs.
+    OperationUnsupported {
+        /// What it cannot do.
+        capability: Capability,
+    },
+    /// The request could not be counted for it.
+    CountFailed {
+        /// Why not.
+        message: String,
+    },
+    /// The request is over one of its limits.
+    Exceeds(Exceeded),
+    /// The request may cost more than `max_cost` on it.
+    OverBudget {
+        /// The worst case.
+        cost: Option<Decimal>,
+    },
+}
+
+impl Rejection {
+    /// The name of its kind, as in JSON.
+    pub fn reason(&self) -> &'static str {
+        match self {
+            Self::Retired { .. } => "retired",
+            Self::Unlisted => "unlisted",
+            Self::FreeTier => "free_tier",
+            Self::Relayed => "relayed",
+            Self::BatchOnly => "batch_only",
+            Self::NoAdapter => "no_adapter",
+            Self::AlreadyInPlan => "already_in_plan",
+            Self::CapabilityMissing { .. } => "capability_missing",
+            Self::WindowTooSmall { .. } => "window_too_small",
+            Self::PriceTooHigh { .. } => "price_too_high",
+            Self::OperationUnsupported { .. } => "operation_unsupported",
+            Self::CountFailed { .. } => "count_failed",
+            Self::Exceeds(_) => "exceeds",
+            Self::OverBudget { .. } => "over_budget",
+        }
+    }
+
+    /// How many of the checks it passed first: criteria, needs, count, fit.
+    pub(super) fn progress(&self) -> u8 {
+        match self {
+            Self::OperationUnsupported { .. } => 1,
+            Self::CountFailed { .. } => 2,
+            Self::Exceeds(_) => 3,
+            Self::OverBudget { .. } => 4,
+            _ => 0,
+        }
+    }
+}
+
+impl fmt::Display for Rejection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Retired { on: Some(day) } => write!(f, "retired since {day}"),
+            Self::Retired { on: None } => f.write_str("retired"),
+            Self::Unlisted => f.write_str("no longer listed by its provider"),
+            Self::FreeTier => f.write_str("hosted for free, and not named in `prefer`"),
+            Self::Relayed => f.write_str("relayed to a cloud, and not named in `prefer`"),
+            Self::BatchOnly => f.write_str("meant for a batch API, and not named in `prefer`"),
+            Self::NoAdapter => f.write_str("its provider cannot be called"),
+            Self::AlreadyInPlan => f.write_str("already in the plan"),
+            Self::CapabilityMissing { capability, stated: None } => {
+                write!(f, "does not declare `{capability}`")
+            }
+            Self::CapabilityMissing { capability, .. } => write!(f, "lacks `{capability}`"),
+            Self::WindowTooSmall { window: Some(window) } => write!(f, "window of only {window}"),
+            Self::WindowTooSmall { window: None } => f.write_str("window not known"),
+            Self::PriceTooHigh { price: Some(price) } => write!(f, "input price of ${price}"),
+            Self::PriceTooHigh { price: None } => f.write_str("price not known"),
+            Self::OperationUnsupported { capability } => {
+                write!(f, "lacks `{capability}`, which the call needs")
+            }
+            Self::CountFailed { message } => f.write_str(message),
+            Self::Exceeds(Exceeded { limit, by, .. }) => write!(f, "over {limit} by {by}"),
+            Self::OverBudget { cost: Some(cost) } => write!(f, "may cost ${cost}"),
+            Self::OverBudget { cost: None } => f.write_str("worst-case cost not known"),
+        }
+    }
+}

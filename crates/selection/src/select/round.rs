@@ -1,0 +1,228 @@
+//! The choice within one profile. Checks run in order: criteria, needs, fit, budget.
+
+use std::{cmp::Reverse, sync::Arc};
+
+use willfit_core::{
+    Count, Decimal, Error, Model, ModelId, Operation, OverBudget, Request, Result,
+    UnsupportedFeature,
+};
+use willfit_count::Counts;
+
+use super::{
+    Call,
+    candidate::{Entry, Priced, Rank, cap_to_send, is_within},
+    criteria,
+    pool::Pool,
+};
+use crate::{Candidate, Check, Enforcement, Profile, Rejection, Step, Target, advice, cost::Order};
+
+pub(super) struct Round<'a> {
+    call: &'a Call<'a>,
+    profile: &'a Profile,
+    /// Those that can serve, best first; then the others, from the nearest miss down.
+    entries: Vec<Entry>,
+    counts: Option<Counts>,
+    budget: Option<Decimal>,
+    is_whole_catalog: bool,
+}
+
+impl<'a> Round<'a> {
+    /// Judges every model of `profile`. For a fallback, `earlier` holds the models before it.
+    pub(super) fn play(
+        call: &'a Call<'a>,
+        profile: &'a Profile,
+        earlier: Option<&[ModelId]>,
+    ) -> Result<Self> {
+        let mut round = Self {
+            call,
+            profile,
+            entries: Vec::new(),
+            counts: None,
+            budget: None,
+            is_whole_catalog: false,
+        };
+        let unavailable = |model: &Model| {
+            let callable = call.selector.can_send.is_none_or(|can| can(model.id.provider()));
+            criteria::withdrawn(model, call.selector.today)
+                .or((!callable).then_some(Rejection::NoAdapter))
+                .or(earlier
+                    .is_some_and(|it| it.contains(&model.id))
+                    .then_some(Rejection::AlreadyInPlan))
+        };
+        let incapable = |model: &Model| {
+            let capability = call.needs.denied(model).next().filter(|_| call.enforces_needs())?;
+            Some(Rejection::OperationUnsupported { capability })
+        };
+        match &profile.target {
+            Target::Fixed(name) => {
+                let model = call.selector.catalog.resolve(name, None)?;
+                // The operator's first choice stands. A fallback that cannot serve is of no use.
+                let rejected = earlier.and_then(|_| unavailable(&model).or(incapable(&model)));
+                round.enter(model, 0, rejected);
+            }
+            Target::Criteria(wanted) => {
+                let pool = Pool::of(&call.selector, wanted)?;
+                (round.budget, round.is_whole_catalog) = (wanted.max_cost, pool.is_whole_catalog);
+                round.entries.reserve(pool.models.len());
+                for (at, model) in pool.models.into_iter().enumerate() {
+                    let rejected = unavailable(&model)
+                        .or_else(|| criteria::only_by_name(&model).filter(|_| at >= pool.preferred))
+                        .or_else(|| criteria::unmet(wanted, &model))
+                        .or_else(|| incapable(&model));
+                    round.enter(model, at.min(pool.preferred), rejected);
+                }
+            }
+        }
+        if let Some((request, order)) = &call.request {
+            round.weigh(request, order);
+        }
+        round.sort();
+        Ok(round)
+    }
+
+    fn enter(&mut self, model: Arc<Model>, preference: usize, rejected: Option<Rejection>) {
+        let call = self.call;
+        let rank = Rank {
+            preference,
+            priority: Reverse(call.selector.policy.priority(model.id.provider())),
+            undeclared_needs: if call.enforces_needs() { call.needs.undeclared(&model) } else { 0 },
+            may_not_fit: false,
+            cost: match call.request {
+                Some(_) => Priced::Unknown,
+                None => Order::list_price(&model, call.operation).into(),
+            },
+        };
+        self.entries.push(Entry::new(model, rank, rejected));
+    }
+
+    fn weigh(&mut self, request: &Request, order: &Order) {
+        let is_open = |entry: &Entry| entry.candidate.rejected.is_none();
+        let models: Vec<&Model> =
+            self.entries.iter().filter(|it| is_open(it)).map(|it| &*it.model).collect();
+        let counts = self.call.selector.counter.count_each(request, &models);
+        let open = self.entries.iter_mut().filter(|entry| is_open(entry));
+        for (at, (entry, count)) in open.zip(counts.iter()).enumerate() {
+            entry.counted = Some(at);
+            match count {
+                Ok(count) => entry.weigh(request, order, count, self.budget),
+                Err(error) => {
+                    entry.candidate.rejected =
+                        Some(Rejection::CountFailed { message: error.to_string() });
+                }
+            }
+        }
+        self.counts = Some(counts);
+    }
+
+    fn sort(&mut self) {
+        self.entries.sort_by_cached_key(|entry| {
+            let Candidate { rejected, headroom, model, .. } = &entry.candidate;
+            let miss = match rejected {
+                Some(Rejection::OverBudget { cost }) => (Priced::from(*cost), Reverse(None)),
+                Some(Rejection::Exceeds(_)) => (Priced::Unknown, Reverse(*headroom)),
+                // The last need that a model fails says most about what is missing.
+                Some(Rejection::OperationUnsupported { capability }) => {
+                    (Priced::Unknown, Reverse(Some(*capability as i64)))
+                }
+                _ => (Priced::Unknown, Reverse(None)),
+            };
+            let progress = rejected.as_ref().map_or(u8::MAX, Rejection::progress);
+            (Reverse(progress), miss, entry.rank, model.clone())
+        });
+    }
+
+    /// The candidate that got furthest.
+    pub(super) fn best(&self) -> Option<&Candidate> {
+        self.entries.first().map(|entry| &entry.candidate)
+    }
+
+    pub(super) fn outcome(&self) -> Result<Option<Step>> {
+        let Some(best) = self.entries.first() else { return Ok(None) };
+        let counted = self.counted(best)?;
+        Err(match (&best.candidate.rejected, counted) {
+            (None, _) => return self.step(best).map(Some),
+            (Some(Rejection::OperationUnsupported { capability }), _) => UnsupportedFeature {
+                profile: self.profile.name.clone(),
+                model: None,
+                capability: *capability,
+                operation: self.call.operation.unwrap_or(Operation::Chat),
+            }
+            .into(),
+            (Some(Rejection::Exceeds(excess)), Some((request, _, count))) => match self.forced() {
+                Some(roomiest) => return self.step(roomiest).map(Some),
+                None => Check::new(request, &best.model, count.clone()).refusal(*excess).into(),
+            },
+            (Some(Rejection::OverBudget { cost }), Some((_, order, count))) => {
+                let max_cost = self.budget.unwrap_or_default();
+                let max_tokens = order.cap_within(&best.model, count, max_cost);
+                OverBudget { model: best.model.id.clone(), cost: *cost, max_cost, max_tokens }
+                    .into()
+            }
+            _ => return Ok(None),
+        })
+    }
+
+    pub(super) fn into_candidates(self) -> Vec<Candidate> {
+        self.entries.into_iter().map(|entry| entry.candidate).collect()
+    }
+
+    /// The roomiest model within the budget, if the profile overrides a refusal for size.
+    fn forced(&self) -> Option<&Entry> {
+        let affordable =
+            |it: &&Entry| it.candidate.cost.is_some_and(|cost| is_within(cost, self.budget));
+        self.entries
+            .iter()
+            .find(affordable)
+            .filter(|_| self.profile.fit_check == Enforcement::Observe)
+    }
+
+    fn counted(&self, entry: &Entry) -> Result<Option<(&Request, &Order, &Count)>> {
+        let count = entry.counted.and_then(|at| self.counts.as_ref()?.iter().nth(at));
+        match (count, &self.call.request) {
+            (Some(Ok(count)), Some((request, order))) => Ok(Some((request, order, count))),
+            (Some(Err(error)), _) => Err(Error::clone(error)),
+            _ => Ok(None),
+        }
+    }
+
+    fn step(&self, entry: &Entry) -> Result<Step> {
+        let (model, id) = (&entry.model, &entry.model.id);
+        let mut step = Step {
+            model: Arc::clone(model),
+            profile: self.profile.name.clone(),
+            check: None,
+            max_tokens: None,
+            mismatches: self.call.needs.denied(model).collect(),
+            notes: Vec::new(),
+            warnings: Vec::new(),
+        };
+        if let Some((request, _, count)) = self.counted(entry)? {
+            step.max_tokens = cap_to_send(request, model, count);
+            let mut check = Check::capped(request, model, count.clone(), step.max_tokens);
+            check.add_catalog_notes(self.call.selector.catalog, model, self.call.selector.today);
+            step.check = Some(check);
+        }
+        for capability in &step.mismatches {
+            let message = advice::mismatch(model, *capability);
+            if !self.call.enforces_needs() {
+                tracing::warn!(model = %id, %capability, profile = step.profile, "{message}");
+                step.warnings.push(message);
+            } else {
+                step.notes.push(message);
+            }
+        }
+        if let Some(excess) = &entry.candidate.rejected {
+            tracing::warn!(model = %id, profile = step.profile, "the fit check is overridden: {excess}");
+            step.warnings
+                .push(format!("the request is {excess} on {id}; the fit check is overridden"));
+        }
+        if self.is_whole_catalog {
+            step.notes.push(
+                "no provider is named in the criteria or the configuration, so this is advice from \
+                 the whole catalog and would not be sent"
+                    .to_owned(),
+            );
+        }
+        Ok(step)
+    }
+}

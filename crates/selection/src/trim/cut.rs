@@ -1,0 +1,154 @@
+//! Finds where to cut with few counts. A count is a black box whose parts need not add up, so
+//! sizes of single exchanges only suggest a cut, and whole counts decide.
+
+use std::ops::Range;
+
+use willfit_core::{Count, Message, Model, Request, Result};
+use willfit_count::TokenCounter;
+
+use super::{size, turns::Turns};
+
+pub(super) struct Cutter<'a> {
+    counter: &'a dyn TokenCounter,
+    request: &'a Request,
+    model: &'a Model,
+    turns: &'a Turns,
+    budget: u64,
+    /// The request with the messages of the latest trial.
+    trial: Request,
+}
+
+impl<'a> Cutter<'a> {
+    pub(super) fn new(
+        counter: &'a dyn TokenCounter,
+        request: &'a Request,
+        model: &'a Model,
+        turns: &'a Turns,
+        budget: u64,
+    ) -> Self {
+        Self { counter, request, model, turns, budget, trial: request.clone() }
+    }
+
+    /// The number of steps to drop, and the count of what is left. If nothing fits, that is all
+    /// of them.
+    pub(super) fn find(&mut self, down_to: Option<u64>) -> Result<(usize, Count)> {
+        let whole = self.counter.count_up_to(self.request, self.model, self.budget)?;
+        if let Some(count) = whole.filter(|count| size(count) <= self.budget) {
+            return Ok((0, count));
+        }
+        let last = self.turns.len;
+        self.load(|turns, at| turns.stays(at, last));
+        let least = self.counter.count(&self.trial, self.model)?;
+        if size(&least) > self.budget {
+            return Ok((last, least));
+        }
+        let (floor, guess) = match down_to {
+            Some(lower) => self.replay(lower).map(|cut| (cut, cut))?,
+            None => (1, self.fill(size(&least))?),
+        };
+        self.search(floor.max(1), guess, (last, least))
+    }
+
+    /// The request after the first `cut` steps.
+    pub(super) fn without(mut self, cut: usize) -> Request {
+        self.load(|turns, at| turns.stays(at, cut));
+        self.trial
+    }
+
+    /// Takes turns from the newest back, for as long as their sizes fit beside `used`.
+    fn fill(&self, mut used: u64) -> Result<usize> {
+        let mut scale = Scale::new(self)?;
+        let step_of = |exchange: &Range<usize>| self.turns.step_of(exchange.start);
+        for turn in self.turns.exchanges.chunk_by(|a, b| step_of(a) == step_of(b)).rev() {
+            let Some(step) = step_of(&turn[0]) else { continue };
+            used = used.saturating_add(scale.weigh(turn[0].start..turn[turn.len() - 1].end)?);
+            if used > self.budget {
+                return Ok(step + 1);
+            }
+        }
+        Ok(0)
+    }
+
+    /// Plays the conversation from its start, cutting down to `lower` whenever it outgrows the
+    /// budget. A longer conversation replays the same cuts, so the cut stays where it was.
+    fn replay(&mut self, lower: u64) -> Result<usize> {
+        let (request, turns) = (self.request, self.turns);
+        self.load(|_, at| request.messages[at].role.is_system());
+        let mut used = size(&self.counter.count(&self.trial, self.model)?);
+        let mut scale = Scale::new(self)?;
+        let (mut cut, mut sizes) = (0, Vec::<u64>::new());
+        for exchange in &turns.exchanges {
+            let weight = scale.weigh(exchange.clone())?;
+            used = used.saturating_add(weight);
+            match turns.step_of(exchange.start) {
+                Some(step) if step < cut => used -= weight,
+                Some(step) => {
+                    sizes.resize(step + 1, 0);
+                    sizes[step] = sizes[step].saturating_add(weight);
+                }
+                None => {}
+            }
+            if used > self.budget {
+                while used > lower && cut < sizes.len() {
+                    used = used.saturating_sub(sizes[cut]);
+                    cut += 1;
+                }
+            }
+        }
+        Ok(cut)
+    }
+
+    /// The smallest cut from `floor` on that fits. It gallops out from `guess`, then bisects.
+    fn search(
+        &mut self,
+        mut floor: usize,
+        guess: usize,
+        mut best: (usize, Count),
+    ) -> Result<(usize, Count)> {
+        let (mut next, mut stride) = (guess, 1);
+        while floor < best.0 {
+            let cut = if (floor..best.0).contains(&next) { next } else { floor.midpoint(best.0) };
+            self.load(|turns, at| turns.stays(at, cut));
+            match self.counter.count_up_to(&self.trial, self.model, self.budget)? {
+                Some(count) if size(&count) <= self.budget => {
+                    (best, next) = ((cut, count), cut.saturating_sub(stride));
+                }
+                _ => (floor, next) = (cut + 1, cut.saturating_add(stride)),
+            }
+            stride = stride.saturating_mul(2);
+        }
+        Ok(best)
+    }
+
+    fn load(&mut self, stays: impl Fn(&Turns, usize) -> bool) {
+        let messages = self.request.messages.iter().enumerate();
+        let kept = messages.filter(|&(at, _)| stays(self.turns, at));
+        self.trial.messages = kept.map(|(_, message)| message.clone()).collect();
+    }
+}
+
+/// Weighs a few messages alone, without the request's tools and system text.
+struct Scale<'a> {
+    counter: &'a dyn TokenCounter,
+    model: &'a Model,
+    messages: &'a [Message],
+    pan: Request,
+    tare: u64,
+}
+
+impl<'a> Scale<'a> {
+    fn new(cutter: &Cutter<'a>) -> Result<Self> {
+        let Cutter { counter, request, model, .. } = *cutter;
+        // A closing user message puts what is weighed where it really is: in the past.
+        let messages = vec![Message::user(".")];
+        let pan = Request { messages, origin: request.origin.clone(), ..Request::default() };
+        let tare = size(&counter.count(&pan, model)?);
+        Ok(Self { counter, model, messages: &request.messages, pan, tare })
+    }
+
+    fn weigh(&mut self, range: Range<usize>) -> Result<u64> {
+        let spoken = self.messages[range].iter().filter(|message| !message.role.is_system());
+        self.pan.messages.splice(..self.pan.messages.len() - 1, spoken.cloned());
+        Ok(size(&self.counter.count(&self.pan, self.model)?).saturating_sub(self.tare))
+    }
+}
