@@ -1,1 +1,45 @@
 //! Know an LLM request's tokens, fit, cost and best model before it is sent.
+//!
+//! ```
+//! use willfit::{Engine, Error, Request};
+//!
+//! let request = Request::builder().user("word ".repeat(300_000)).max_tokens(1000).build();
+//! match Engine::new().require_fit(&request, "claude-haiku-4-5") {
+//!     Ok(check) => println!("{} tokens, at most ${:?}", check.count.tokens, check.cost.max),
+//!     Err(Error::TokenLimitReached(over)) => println!("not sent: {over}"),
+//!     Err(other) => return Err(other),
+//! }
+//! # Ok::<(), Error>(())
+//! ```
+//!
+//! An [`Engine`] counts, checks, selects and trims. It is synchronous and never opens a socket.
+
+mod audit;
+mod config;
+mod engine;
+mod line;
+mod models;
+mod route;
+mod store;
+mod text;
+
+pub use willfit_catalog::{Catalog, Change, Changes, Declaration, ImportSummary, Store};
+pub use willfit_core::*;
+pub use willfit_count::{Counter, Counts, TokenCounter};
+pub use willfit_selection::{
+    Candidate, Check, Cost, CountReport, Criteria, Enforcement, Exceeded, LeftOut, Plan, Policy,
+    Profile, Rejection, Selection, Step, Target, TrimOptions, Verdict, operation_of, usage_cost,
+};
+pub use willfit_tokenize as tokenize;
+pub use willfit_wire as wire;
+
+pub use crate::{
+    audit::{Audit, AuditReport, AuditRow, Miss, Sample},
+    config::{Config, ProviderConfig},
+    engine::{Engine, EngineBuilder, Trimmed},
+    line::Line,
+    models::{ModelFilter, ModelReport},
+    route::Route,
+    store::StoreFile,
+    text::{decoded, read_text},
+};

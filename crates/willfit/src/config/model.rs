@@ -1,0 +1,137 @@
+use std::path::Path;
+
+use serde::Deserialize;
+use toml::Spanned;
+use willfit_catalog::Declaration;
+use willfit_core::{
+    BatchLimits, Capabilities, Counting, Facts, Family, Limits, ModelId, NaiveDate, Overflow,
+    Prices, Rates, Result, Tier, Vocabulary,
+};
+
+use super::{
+    numbers::{Dollars, Limit},
+    provider::is_name,
+    source::{Source, unknown},
+};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Section {
+    base_model: Option<String>,
+    context_window: Option<Limit>,
+    max_input: Option<Limit>,
+    max_output: Option<Limit>,
+    batch_inputs: Option<Limit>,
+    batch_tokens: Option<Limit>,
+    overflow: Option<Overflow>,
+    input_price: Option<Dollars>,
+    output_price: Option<Dollars>,
+    cache_read_price: Option<Dollars>,
+    cache_write_price: Option<Dollars>,
+    cache_write_hour_price: Option<Dollars>,
+    #[serde(default)]
+    price_tiers: Vec<TierSection>,
+    tokenizer: Option<Spanned<String>>,
+    family: Option<Family>,
+    #[serde(default)]
+    capabilities: Capabilities,
+    retires: Option<Spanned<toml::Value>>,
+    retired: Option<bool>,
+}
+
+// serde cannot deny unknown fields in a flattened struct, so the prices are spelt out again.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct TierSection {
+    above: Limit,
+    input_price: Option<Dollars>,
+    output_price: Option<Dollars>,
+    cache_read_price: Option<Dollars>,
+    cache_write_price: Option<Dollars>,
+    cache_write_hour_price: Option<Dollars>,
+}
+
+macro_rules! rates {
+    ($section:expr) => {
+        Rates {
+            input: $section.input_price.map(|it| it.0),
+            output: $section.output_price.map(|it| it.0),
+            cache_read: $section.cache_read_price.map(|it| it.0),
+            cache_write: $section.cache_write_price.map(|it| it.0),
+            cache_write_hour: $section.cache_write_hour_price.map(|it| it.0),
+        }
+    };
+}
+
+impl Section {
+    pub(super) fn check(self, source: &Source) -> Result<Declaration> {
+        let limit = |limit: Option<Limit>| limit.map(|it| it.0);
+        let mut tiers: Vec<_> = self
+            .price_tiers
+            .iter()
+            .map(|it| Tier { above: it.above.0.get(), rates: rates!(it) })
+            .collect();
+        tiers.sort_by_key(|tier| tier.above);
+        let counting = self.tokenizer.map(|name| counting(&name, source)).transpose()?;
+        let facts = Facts {
+            limits: Limits {
+                context_window: limit(self.context_window),
+                max_input: limit(self.max_input),
+                max_output: limit(self.max_output),
+            },
+            batch: BatchLimits {
+                max_inputs: limit(self.batch_inputs),
+                max_tokens: limit(self.batch_tokens),
+            },
+            overflow: self.overflow,
+            capabilities: self.capabilities,
+            prices: Prices { base: rates!(self), tiers },
+            retires: self.retires.map(|day| date(&day, source)).transpose()?,
+            retired: self.retired,
+            counting: Counting { family: self.family, ..counting.unwrap_or_default() },
+            ..Facts::default()
+        };
+        Ok(Declaration { facts, base_model: self.base_model })
+    }
+}
+
+pub(super) fn id(key: &str) -> Result<ModelId, String> {
+    let split =
+        key.split_once('/').map(|(provider, id)| (provider.trim().to_lowercase(), id.trim()));
+    match split {
+        Some((provider, id)) if is_name(&provider) && !id.is_empty() => {
+            Ok(ModelId::new(&provider, id))
+        }
+        _ => {
+            Err(format!("write the model as provider/id, such as [models.\"acme/m\"], not {key:?}"))
+        }
+    }
+}
+
+/// A built-in vocabulary by name, or else the path of a model's own files.
+fn counting(setting: &Spanned<String>, source: &Source) -> Result<Counting> {
+    let name = setting.as_ref().trim();
+    let vocabulary = match name.to_lowercase().trim_end_matches("_base") {
+        "claude" => Some(Vocabulary::Claude47),
+        name => name.parse().ok(),
+    };
+    if vocabulary.is_some() {
+        return Ok(Counting { vocabulary, ..Counting::default() });
+    }
+    let path = match name.strip_prefix("~/").zip(etcetera::home_dir().ok()) {
+        Some((rest, home)) => home.join(rest),
+        None => source.path.and_then(Path::parent).unwrap_or(Path::new("")).join(name),
+    };
+    // A missing file is an error only for the model that needs it. A bare word is a slip.
+    if name.is_empty() || !name.contains(['/', '\\', '.']) && !path.exists() {
+        return Err(source.error(setting.span(), unknown("tokenizer", name, Vocabulary::NAMES)));
+    }
+    Ok(Counting { tokenizer_path: Some(path), ..Counting::default() })
+}
+
+fn date(setting: &Spanned<toml::Value>, source: &Source) -> Result<NaiveDate> {
+    let text =
+        setting.as_ref().as_str().map_or_else(|| setting.as_ref().to_string(), str::to_owned);
+    text.parse()
+        .map_err(|_| source.error(setting.span(), "`retires`: expected a date such as 2027-06-30"))
+}

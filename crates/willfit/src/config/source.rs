@@ -1,0 +1,51 @@
+//! Errors that point into the file. They never quote its lines, which may hold a pasted key.
+
+use std::{fmt::Display, ops::Range, path::Path};
+
+use willfit_core::Error;
+
+pub(super) struct Source<'a> {
+    pub(super) text: &'a str,
+    pub(super) path: Option<&'a Path>,
+}
+
+impl Source<'_> {
+    /// `cause`, after the file and the line that `span` is on.
+    pub(super) fn at(&self, span: Range<usize>, cause: impl Display) -> String {
+        let line = self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1;
+        match self.path {
+            Some(path) => format!("{}: line {line}: {cause}", path.display()),
+            None => format!("line {line}: {cause}"),
+        }
+    }
+
+    pub(super) fn error(&self, span: Range<usize>, cause: impl Display) -> Error {
+        Error::config(self.at(span, cause))
+    }
+
+    pub(super) fn syntax(&self, error: &toml::de::Error) -> Error {
+        let (span, message) = (error.span().unwrap_or(0..0), error.message().trim());
+        // serde words this as "unknown field `a`, expected one of `b`, `c`".
+        let mut quoted = message.split('`').skip(1).step_by(2);
+        if let Some(key) = quoted.next().filter(|_| message.starts_with("unknown field")) {
+            return self.error(span, unknown("key", key, &quoted.collect::<Vec<_>>()));
+        }
+        let line = self.text[..self.text.floor_char_boundary(span.start)].rsplit('\n').next();
+        let key = line.and_then(|line| line.rsplit_once('=')?.0.split_whitespace().next_back());
+        match key {
+            Some(key) => self.error(span, format_args!("`{key}`: {message}")),
+            None => self.error(span, message),
+        }
+    }
+}
+
+/// Says that `word` is none of `choices`, and which of them it may have been meant for.
+pub(super) fn unknown(what: &str, word: &str, choices: &[&str]) -> String {
+    let likeness = |choice: &&str| strsim::jaro_winkler(&word.to_lowercase(), choice);
+    let nearest = choices.iter().copied().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    match nearest.filter(|nearest| likeness(nearest) > 0.8) {
+        Some(nearest) => format!("unknown {what} `{word}`; did you mean `{nearest}`?"),
+        None if choices.is_empty() => format!("unknown {what} `{word}`"),
+        None => format!("unknown {what} `{word}`; expected one of: {}", choices.join(", ")),
+    }
+}

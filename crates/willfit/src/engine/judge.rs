@@ -1,0 +1,93 @@
+//! Counts, verdicts and costs.
+
+use std::borrow::Cow;
+
+use willfit_core::{Decimal, Format, Model, ModelId, Request, Result, Usage, Vocabulary};
+use willfit_selection::{Check, CountReport, Verdict};
+
+use super::resolve::{Named, text_of};
+use crate::{Engine, Route};
+
+impl Engine {
+    /// The input tokens that `request` will be billed. For plain text, the text's own tokens.
+    pub fn count(&self, request: &Request, route: impl Into<Route>) -> Result<CountReport> {
+        let route = route.into();
+        if let Some(text) = text_of(request) {
+            return self.count_text(text, route);
+        }
+        let model = self.model_for(request, &route)?;
+        let mut count = self.counter.count(request, &model)?;
+        count.notes.extend(stranger_note(&model));
+        Ok(CountReport::new(Some(model.id.clone()), request.format(), count))
+    }
+
+    /// The tokens of a text alone, with no framing. Without a model, o200k_base counts it.
+    pub fn count_text(&self, text: &str, route: impl Into<Route>) -> Result<CountReport> {
+        let route = route.into();
+        let model = match self.named(&route, None)? {
+            Named::Model(model) => model,
+            Named::Profile(_) => self.model_for(&Request::builder().user(text).build(), &route)?,
+            Named::Nothing => {
+                let mut count = self.counter.count_text(text, &no_model())?;
+                count.notes.push(NO_MODEL.into());
+                return Ok(CountReport::new(None, Some(Format::Text), count));
+            }
+        };
+        let mut count = self.counter.count_text(text, &model)?;
+        count.notes.extend(stranger_note(&model));
+        Ok(CountReport::new(Some(model.id.clone()), Some(Format::Text), count))
+    }
+
+    /// Whether `request` fits, and what it may cost. A verdict of `exceeds` is an answer, not an
+    /// error.
+    pub fn check(&self, request: &Request, route: impl Into<Route>) -> Result<Check> {
+        let route = route.into();
+        let request = capped(request, &route);
+        let model = self.model_for(&request, &route)?;
+        let mut check = Check::new(&request, &model, self.counter.count(&request, &model)?);
+        check.add_catalog_notes(self.catalog(), &model, self.today());
+        Ok(check)
+    }
+
+    /// As [`check`](Self::check), but `exceeds` is an
+    /// [`Error::TokenLimitReached`](crate::Error::TokenLimitReached).
+    pub fn require_fit(&self, request: &Request, route: impl Into<Route>) -> Result<Check> {
+        Ok(self.check(request, route)?.or_refuse()?)
+    }
+
+    /// The verdict of [`check`](Self::check) alone. Counting stops at the model's limit.
+    pub fn verdict(&self, request: &Request, route: impl Into<Route>) -> Result<Verdict> {
+        let route = route.into();
+        let request = capped(request, &route);
+        willfit_selection::verdict(&*self.counter, &request, &*self.model_for(&request, &route)?)
+    }
+
+    /// What a call with this reported usage cost, in US dollars; `None` if a price is not known.
+    pub fn cost(&self, model: &str, usage: &Usage) -> Result<Option<Decimal>> {
+        Ok(willfit_selection::usage_cost(&*self.model(model)?, usage))
+    }
+}
+
+/// A misspelt name still counts by its family's rules, so the count says that it is unknown.
+fn stranger_note(model: &Model) -> Option<Cow<'static, str>> {
+    (!model.known).then(|| format!("{} is not in the catalog", model.id).into())
+}
+
+pub(super) const NO_MODEL: &str = "no model is named, so o200k_base is used";
+
+/// What a text is counted with when no model is named.
+pub(super) fn no_model() -> Model {
+    let mut model = Model::new(ModelId::new("openai", "o200k_base"));
+    model.facts.counting.vocabulary = Some(Vocabulary::O200k);
+    model
+}
+
+/// `request` with the route's cap. [`Engine::read`] has set it already, so this seldom copies.
+pub(super) fn capped<'a>(request: &'a Request, route: &Route) -> Cow<'a, Request> {
+    match route.max_tokens {
+        Some(cap) if request.max_tokens != Some(cap) => {
+            Cow::Owned(Request { max_tokens: Some(cap), ..request.clone() })
+        }
+        _ => Cow::Borrowed(request),
+    }
+}

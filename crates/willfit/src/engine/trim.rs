@@ -1,0 +1,131 @@
+use std::sync::Arc;
+
+use serde::{Serialize, Serializer, ser::SerializeMap};
+use serde_json::value::RawValue;
+use willfit_core::{
+    Count, EmbeddingInput, Error, Format, Message, Origin, Request, RequestKind, Result,
+};
+use willfit_selection::{CountReport, TrimOptions};
+
+use super::{
+    judge::{NO_MODEL, capped, no_model},
+    resolve::{Named, text_of},
+};
+use crate::{Engine, Route};
+
+/// A request that was shortened to fit.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Trimmed {
+    /// What is left, ready to check or send.
+    pub request: Request,
+    /// The messages that stay, by their position in the original's list.
+    pub kept: Vec<usize>,
+    /// The messages that went.
+    pub dropped: Vec<usize>,
+    /// The count of what is left.
+    pub count: CountReport,
+}
+
+impl Trimmed {
+    /// What is left in the original's own format, with unknown fields intact; `None` for a request
+    /// that was built in code.
+    pub fn body(&self) -> Option<&str> {
+        self.request.origin.as_ref().map(|origin| origin.body.as_str())
+    }
+}
+
+impl Serialize for Trimmed {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let mut map = to.serialize_map(None)?;
+        map.serialize_entry("model", &self.count.model)?;
+        map.serialize_entry("kept", &self.kept)?;
+        map.serialize_entry("dropped", &self.dropped)?;
+        map.serialize_entry("count", &self.count)?;
+        let json = self.body().filter(|_| self.request.format() != Some(Format::Text));
+        match json.and_then(|body| serde_json::from_str::<&RawValue>(body).ok()) {
+            Some(body) => map.serialize_entry("body", body)?,
+            None => map.serialize_entry("body", &self.body())?,
+        }
+        map.end()
+    }
+}
+
+impl Engine {
+    /// Drops the oldest turns of `request` until it fits the model, and `options.to` if that is
+    /// set. Plain text is cut at a character boundary instead.
+    ///
+    /// System text, pinned messages, the last user turn and the latest exchange stay, and a tool
+    /// call goes or stays with its results. If those alone are too long, the error is
+    /// [`Error::TokenLimitReached`].
+    pub fn trim(
+        &self,
+        request: &Request,
+        route: impl Into<Route>,
+        options: &TrimOptions,
+    ) -> Result<Trimmed> {
+        let route = route.into();
+        let request = capped(request, &route);
+        if let Some(text) = text_of(&request) {
+            return self.trim_text(text, &request, &route, options);
+        }
+        let model = self.model_for(&request, &route)?;
+        let trim = willfit_selection::trim(&*self.counter, &request, &model, options)?;
+        let mut left = trim.request;
+        if let Some(format) = request.format().filter(|_| !trim.dropped.is_empty()) {
+            let body = Arc::new(willfit_wire::retain(&request, &trim.kept)?);
+            left.origin = Some(Origin { format, body });
+            for index in left.messages.iter_mut().filter_map(|message| message.index.as_mut()) {
+                *index = trim.kept.partition_point(|kept| kept < index);
+            }
+        }
+        let count = CountReport::new(Some(model.id.clone()), request.format(), trim.count);
+        Ok(Trimmed { request: left, kept: trim.kept, dropped: trim.dropped, count })
+    }
+
+    fn trim_text(
+        &self,
+        text: &str,
+        request: &Request,
+        route: &Route,
+        options: &TrimOptions,
+    ) -> Result<Trimmed> {
+        let is_bare = matches!(self.named(route, None)?, Named::Nothing);
+        if is_bare && options.to.is_none() {
+            return Err(Error::config("name a model with -m, or give a size with --to"));
+        }
+        let model = if is_bare { Arc::new(no_model()) } else { self.model_for(request, route)? };
+        let holding = |text: &str| {
+            let mut left = Request {
+                kind: request.kind,
+                max_tokens: request.max_tokens,
+                ..Request::default()
+            };
+            match request.kind {
+                RequestKind::Embeddings => left.inputs.push(EmbeddingInput::Text(text.to_owned())),
+                _ => left.messages.push(Message::user(text)),
+            }
+            left
+        };
+        let count = |text: &str, limit| -> Result<Option<Count>> {
+            match is_bare {
+                true => self.counter.count_text(text, &model).map(Some),
+                false => self.counter.count_up_to(&holding(text), &model, limit),
+            }
+        };
+        let (start, mut count) =
+            willfit_selection::trim_text(text, request, &model, options, count)?;
+        count.notes.extend(is_bare.then_some(NO_MODEL.into()));
+        let origin = Some(Origin { format: Format::Text, body: Arc::new(start.to_owned()) });
+        Ok(Trimmed {
+            request: Request { origin, ..holding(start) },
+            kept: vec![0],
+            dropped: Vec::new(),
+            count: CountReport::new(
+                (!is_bare).then(|| model.id.clone()),
+                Some(Format::Text),
+                count,
+            ),
+        })
+    }
+}

@@ -1,0 +1,102 @@
+//! What the catalog knows, for people and programs to read.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize, Serializer, ser::SerializeMap};
+use serde_json::{Map, Value, json};
+use willfit_core::{Capability, Error, Model, Result, Source};
+
+use crate::Engine;
+
+/// Which models to list.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(default)]
+pub struct ModelFilter {
+    /// A model's name, or a part of it.
+    pub query: Option<String>,
+    /// The providers, by name or kind; all if there are none.
+    pub providers: Vec<String>,
+    /// What each model must state that it can do.
+    pub capabilities: Vec<Capability>,
+}
+
+impl Engine {
+    /// The models that pass `filter`. A query of `provider/id` that names a known model gives only
+    /// that. Any other gives the model that it resolves to, then those whose name holds it.
+    pub fn models(&self, filter: &ModelFilter) -> Result<Vec<Arc<Model>>> {
+        let catalog = self.catalog();
+        let is_kind = |word: &str| word.parse::<willfit_core::Host>().is_ok();
+        if let Some(word) =
+            filter.providers.iter().find(|it| !is_kind(it) && catalog.host(it).is_none())
+        {
+            return Err(Error::config(format!(
+                "there is no provider or kind of provider {word:?}"
+            )));
+        }
+        let query = filter.query.as_deref().unwrap_or_default().trim().to_lowercase();
+        let named = match filter.query.as_deref().map(|name| catalog.resolve(name, None)) {
+            Some(Ok(model)) => Some(model).filter(|model| model.known),
+            Some(Err(error @ Error::Config { .. })) => return Err(error),
+            _ => None,
+        };
+        let is_whole_name = named.is_some() && query.contains('/');
+        let others = if is_whole_name { &[] } else { catalog.models() }.iter().filter(|model| {
+            model.id.as_str().to_lowercase().contains(&query)
+                && named.as_ref().is_none_or(|named| named.id != model.id)
+        });
+        let passes = |model: &&Arc<Model>| {
+            let is_at = |word: &String| {
+                model.id.provider().eq_ignore_ascii_case(word) || word.parse() == Ok(model.host)
+            };
+            (filter.providers.is_empty() || filter.providers.iter().any(is_at))
+                && filter
+                    .capabilities
+                    .iter()
+                    .all(|&it| model.facts.capabilities.get(it) == Some(true))
+        };
+        Ok(named.iter().chain(others).filter(passes).cloned().collect())
+    }
+}
+
+/// A model as `willfit models --json` gives it. Every fact is there, as `null` if it is unknown.
+#[derive(Clone, Copy, Debug)]
+pub struct ModelReport<'a>(pub &'a Model);
+
+impl Serialize for ModelReport<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let Model { id, facts, sources, unlisted, .. } = self.0;
+        let capabilities: Map<_, _> = Capability::ALL
+            .iter()
+            .map(|&it| (it.to_string(), facts.capabilities.get(it).into()))
+            .collect();
+        let by_fact = |of: fn(&Source) -> Value| -> Map<_, _> {
+            sources.iter().map(|(&fact, source)| (fact.to_owned(), of(source))).collect()
+        };
+        let (rates, counting) = (&facts.prices.base, &facts.counting);
+        let prices = json!({
+            "input": rates.input,
+            "output": rates.output,
+            "cache_read": rates.cache_read,
+            "cache_write": rates.cache_write,
+            "cache_write_hour": rates.cache_write_hour,
+            "tiers": facts.prices.tiers,
+        });
+        let mut map = to.serialize_map(None)?;
+        map.serialize_entry("model", id)?;
+        map.serialize_entry("limits", &facts.limits)?;
+        map.serialize_entry("trained_window", &facts.trained_window)?;
+        map.serialize_entry("batch", &facts.batch)?;
+        map.serialize_entry("overflow", &facts.overflow)?;
+        map.serialize_entry("capabilities", &capabilities)?;
+        map.serialize_entry("prices", &prices)?;
+        map.serialize_entry("retires", &facts.retires)?;
+        map.serialize_entry("retired", &facts.retired)?;
+        map.serialize_entry("unlisted", unlisted)?;
+        map.serialize_entry("hosting", &facts.hosting)?;
+        map.serialize_entry("family", &counting.family)?;
+        map.serialize_entry("vocabulary", &counting.vocabulary)?;
+        map.serialize_entry("sources", &by_fact(|source| json!(source.layer)))?;
+        map.serialize_entry("dates", &by_fact(|source| json!(source.date)))?;
+        map.end()
+    }
+}

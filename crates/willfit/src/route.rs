@@ -1,0 +1,55 @@
+use serde::Deserialize;
+use willfit_core::{Format, Operation};
+
+/// Which model a request is meant for, and how to read it. What is set here wins over the body.
+///
+/// A string converts into one: `"claude-sonnet-5"`, `"groq/openai/gpt-oss-20b"` or
+/// `"profile/support"`. [`Route::default`] leaves all to the body.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Route {
+    /// A model, or `profile/NAME`.
+    pub model: Option<String>,
+    /// Makes the model's whole name this provider's wire id.
+    pub provider: Option<String>,
+    /// A profile's name. It wins over `model`.
+    pub profile: Option<String>,
+    /// The body's format, where it is not to be told from the shape.
+    pub format: Option<Format>,
+    /// What the call does, where the request does not show it.
+    pub operation: Option<Operation>,
+    /// The output cap.
+    pub max_tokens: Option<u64>,
+}
+
+impl Route {
+    /// A route to the profile called `name`.
+    pub fn profile(name: impl Into<String>) -> Self {
+        Self { profile: Some(name.into()), ..Self::default() }
+    }
+
+    /// The same route, for a body in `format`.
+    #[must_use]
+    pub fn with_format(self, format: Format) -> Self {
+        Self { format: Some(format), ..self }
+    }
+}
+
+impl From<&str> for Route {
+    fn from(model: &str) -> Self {
+        model.to_owned().into()
+    }
+}
+
+impl From<String> for Route {
+    fn from(model: String) -> Self {
+        Self { model: Some(model), ..Self::default() }
+    }
+}
+
+impl From<&Route> for Route {
+    fn from(route: &Route) -> Self {
+        route.clone()
+    }
+}
