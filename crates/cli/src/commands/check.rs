@@ -1,0 +1,173 @@
+use std::{collections::BTreeMap, path::PathBuf};
+
+use willfit::{Check, Decimal, Request, RequestKind, Route};
+
+use crate::{
+    args::{AfterArgs, RouteArgs},
+    batch::{self, Totals},
+    context::Context,
+    exit::{Exit, Outcome},
+    input::Input,
+    output::Output,
+    show::{self, BOLD, DIM, HINT, counted, dollars, mark, number, paint, plain, window_bar},
+};
+
+/// Tell whether a request fits its model, and what it will cost
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  willfit check request.json                        Against the body's model
+  willfit check -m claude-sonnet-5 request.json     The same body, as Claude will bill it
+  willfit check -m gpt-5.5 --max-tokens 4000 a.txt  A text, as one user message
+  willfit check --batch batch.jsonl                 One JSON line for each request
+
+Exit codes: 0 fits, 1 exceeds, 2 error, 3 uncertain or unknown")]
+pub(crate) struct Args {
+    /// A request body or a text [default: standard input]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    route: RouteArgs,
+    /// Read JSON Lines of bodies, batch-file lines or log lines
+    #[arg(long)]
+    batch: bool,
+    #[command(flatten)]
+    after: AfterArgs,
+}
+
+pub(crate) fn run(context: &Context, args: &Args) -> Outcome {
+    let (input, route, out) = (Input::new(args.file.as_ref()), args.route.route(), &context.out);
+    let engine = context.engine_after(&args.after, &route)?;
+    if args.batch {
+        let check = |request: &Request, route: &Route| engine.check(request, route);
+        return Ok(batch::answer::<_, Sum>(out, &engine, &[input], &route, check));
+    }
+    let request = input.request(&engine, &route)?;
+    let check = engine.check(&request, &route).map_err(|error| input.fault(error))?;
+    if out.wants_json {
+        out.json(&check);
+    } else {
+        report(out, &check, &request);
+    }
+    Ok(check.verdict.into())
+}
+
+fn report(out: &Output, check: &Check, request: &Request) {
+    let row = |label: &str, text: String| {
+        out.line(format_args!("  {} {text}", paint(DIM, format!("{label:7}"))))
+    };
+    let excess = check.exceeded.map(|it| format!(": over {} by {}", it.limit, number(it.by)));
+    let model = paint(BOLD, plain(&check.model));
+    out.line(format_args!(
+        "{} {model}{}\n",
+        show::verdict(check.verdict),
+        excess.unwrap_or_default()
+    ));
+
+    let count = &check.count;
+    let mark = if out.is_terminal { mark(count.grade) } else { "" };
+    row("input", format!("{mark}{} ({})", counted(count.tokens, "token"), show::grade(count)));
+    let is_embedding = request.kind == RequestKind::Embeddings;
+    if is_embedding {
+        let longest = count.inputs.iter().map(|input| input.tokens).max().unwrap_or(0);
+        row(
+            "batch",
+            format!(
+                "{}, the longest of {}",
+                counted(request.inputs.len() as u64, "input"),
+                number(longest)
+            ),
+        );
+    } else {
+        let room = check.output_room.map(|room| format!("; room for {}", number(room)));
+        row(
+            "output",
+            format!("{} reserved{}", number(check.reserved_output), room.unwrap_or_default()),
+        );
+    }
+    row("limits", limits(check));
+    row(
+        "cost",
+        match (check.cost.input, check.cost.max) {
+            (None, _) => "unknown".to_owned(),
+            (input, None) => format!("{} for the input; the most is unknown", dollars(input)),
+            (input, max) => {
+                format!("{} for the input; at most {} in all", dollars(input), dollars(max))
+            }
+        },
+    );
+    if !is_embedding {
+        out.line("");
+        window_bar(check).iter().for_each(|line| out.line(format_args!("  {line}")));
+    }
+
+    let mut notes = check.notes.iter();
+    if let Some(remedy) = check.exceeded.and_then(|_| notes.next()) {
+        out.line(format_args!("\n{} {}", paint(HINT, "to fit:"), plain(remedy)));
+    }
+    notes.for_each(|note| out.note(note));
+    count.notes.iter().for_each(|note| out.note(note));
+}
+
+fn limits(check: &Check) -> String {
+    let limits = [
+        ("window", check.limits.context_window),
+        ("input", check.limits.max_input),
+        ("output", check.limits.max_output),
+        ("trained for", check.trained_window),
+    ];
+    let known: Vec<_> =
+        limits.iter().filter_map(|&(name, it)| Some(format!("{name} {}", number(it?)))).collect();
+    if known.is_empty() { "unknown".to_owned() } else { known.join("; ") }
+}
+
+#[derive(Default)]
+struct Sum {
+    tokens: u64,
+    verdicts: BTreeMap<&'static str, u64>,
+    input: Spend,
+    max: Spend,
+}
+
+/// A sum of costs, and the number of requests that are missing from it.
+#[derive(Default)]
+struct Spend(Decimal, u64);
+
+impl Spend {
+    fn add(&mut self, cost: Option<Decimal>) {
+        match cost.and_then(|cost| self.0.checked_add(cost)) {
+            Some(sum) => self.0 = sum,
+            None => self.1 += 1,
+        }
+    }
+
+    fn summary(&self, requests: u64) -> String {
+        match self.1 {
+            0 => dollars(Some(self.0)),
+            missing if missing == requests => "unknown".to_owned(),
+            missing => format!("{} and {} unknown", dollars(Some(self.0)), number(missing)),
+        }
+    }
+}
+
+impl Totals<Check> for Sum {
+    fn add(&mut self, check: &Check) -> Exit {
+        self.tokens = self.tokens.saturating_add(check.count.tokens);
+        *self.verdicts.entry(check.verdict.as_str()).or_default() += 1;
+        self.input.add(check.cost.input);
+        self.max.add(check.cost.max);
+        check.verdict.into()
+    }
+
+    fn summary(&self) -> String {
+        let requests = self.verdicts.values().sum();
+        let verdicts: String =
+            self.verdicts.iter().map(|(name, it)| format!(", {} {name}", number(it))).collect();
+        format!(
+            "{} tokens in {}{verdicts}; input cost {}; worst case {}",
+            self.tokens,
+            counted(requests, "request"),
+            self.input.summary(requests),
+            self.max.summary(requests),
+        )
+    }
+}

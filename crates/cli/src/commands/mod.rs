@@ -1,0 +1,10 @@
+//! The commands that need no network: each one's flags, and what it prints.
+
+pub(crate) mod audit;
+pub(crate) mod check;
+pub(crate) mod completions;
+pub(crate) mod config;
+pub(crate) mod count;
+pub(crate) mod models;
+pub(crate) mod select;
+pub(crate) mod trim;

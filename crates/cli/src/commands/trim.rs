@@ -1,0 +1,79 @@
+use std::path::PathBuf;
+
+use willfit::{Format, TrimOptions, Trimmed};
+
+use crate::{
+    args::{RouteArgs, limit},
+    context::Context,
+    exit::{Exit, Outcome},
+    input::Input,
+    show::{self, counted},
+};
+
+/// Print the same body, shortened to fit
+///
+/// The oldest turns go first. System text, pinned messages, the last user turn and the latest
+/// exchange stay, and a tool call goes or stays with its results. A plain text is cut at its end.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  willfit trim chat.json > short.json                 To fit the body's model
+  willfit trim --to 10000 --down-to 8000 chat.json    Cut seldom, so the prompt cache survives
+  willfit trim --to 500 notes.txt                     The start of a text")]
+pub(crate) struct Args {
+    /// A request body or a text [default: standard input]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    route: RouteArgs,
+    /// The most input tokens [default: what the model has room for]
+    #[arg(long, value_name = "N", value_parser = limit)]
+    to: Option<u64>,
+    /// When a cut is needed, cut down to this, so that the next one comes later
+    #[arg(long, value_name = "N", value_parser = limit)]
+    down_to: Option<u64>,
+    /// Keep these messages, numbered from 0 as in the body's list
+    #[arg(long, value_name = "INDEX", value_delimiter = ',')]
+    pin: Vec<usize>,
+}
+
+pub(crate) fn run(context: &Context, args: Args) -> Outcome {
+    let (engine, out) = (context.engine()?, &context.out);
+    let (input, route) = (Input::new(args.file.as_ref()), args.route.route());
+    let request = input.request(&engine, &route)?;
+    let options = TrimOptions { to: args.to, down_to: args.down_to, pinned: args.pin };
+    let trimmed = engine.trim(&request, &route, &options).map_err(|error| input.fault(error))?;
+    if out.wants_json {
+        out.json(&trimmed);
+        return Ok(Exit::Yes);
+    }
+    let body = trimmed.body().unwrap_or_default();
+    let is_text = request.format() == Some(Format::Text);
+    out.raw(body.as_bytes());
+    // A newline after a text would be a token more.
+    if !body.ends_with('\n') && (!is_text || out.is_terminal) {
+        out.raw(b"\n");
+    }
+    let cut = request.origin.map_or(0, |origin| origin.body.len().saturating_sub(body.len()));
+    let dropped = match trimmed.dropped.len() as u64 {
+        0 if is_text && cut > 0 => format!("dropped the last {}", counted(cut as u64, "byte")),
+        0 => "dropped nothing".to_owned(),
+        messages => format!("dropped {} ({})", counted(messages, "message"), ranges(&trimmed)),
+    };
+    let count = &trimmed.count;
+    out.note(format_args!(
+        "{dropped}; {} left ({})",
+        counted(count.tokens, "token"),
+        show::grade(count)
+    ));
+    count.notes.iter().for_each(|note| out.note(note));
+    Ok(Exit::Yes)
+}
+
+/// `1-4, 7`
+fn ranges(trimmed: &Trimmed) -> String {
+    let range = |run: &[usize]| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    };
+    trimmed.dropped.chunk_by(|a, b| a + 1 == *b).map(range).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,55 @@
+//! Files and standard input.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::{Path, PathBuf},
+};
+
+use willfit::{Engine, Error, Request, Route, read_text};
+
+use crate::exit::Fault;
+
+/// A file, or standard input.
+#[derive(Clone, Copy)]
+pub(crate) struct Input<'a>(Option<&'a Path>);
+
+impl<'a> Input<'a> {
+    pub(crate) fn new(path: Option<&'a PathBuf>) -> Self {
+        Self(path.map(PathBuf::as_path).filter(|&path| path != "-"))
+    }
+
+    /// The files, or standard input if there are none.
+    pub(crate) fn all(paths: &'a [PathBuf]) -> Vec<Self> {
+        match paths {
+            [] => vec![Self(None)],
+            paths => paths.iter().map(|path| Self::new(Some(path))).collect(),
+        }
+    }
+
+    pub(crate) fn name(self) -> String {
+        self.0.map_or("<stdin>".to_owned(), |path| path.display().to_string())
+    }
+
+    /// Its bytes, and their number if that is known.
+    pub(crate) fn open(self) -> Result<(Box<dyn Read>, Option<u64>), Fault> {
+        let Some(path) = self.0 else { return Ok((Box::new(io::stdin().lock()), None)) };
+        let file = File::open(path).map_err(|error| Error::file(path, error))?;
+        let size = file.metadata().ok().filter(|it| it.is_file()).map(|it| it.len());
+        Ok((Box::new(file), size))
+    }
+
+    pub(crate) fn text(self) -> Result<String, Fault> {
+        let (bytes, size) = self.open()?;
+        read_text(bytes, size.unwrap_or(0)).map_err(|error| self.fault(error))
+    }
+
+    pub(crate) fn request(self, engine: &Engine, route: &Route) -> Result<Request, Fault> {
+        engine.read(self.text()?, route).map_err(|error| self.fault(error))
+    }
+
+    /// `error`, as being about this input.
+    pub(crate) fn fault(self, error: Error) -> Fault {
+        Fault { error: Box::new(error), file: Some(self.name()) }
+    }
+}

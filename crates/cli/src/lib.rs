@@ -1,1 +1,0 @@
-//! Count, check, route and send LLM requests from the command line.

@@ -1,0 +1,57 @@
+//! The `willfit` command.
+
+mod args;
+mod batch;
+mod commands;
+mod context;
+mod exit;
+mod input;
+mod online;
+mod output;
+mod show;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::{
+    args::{Cli, Command},
+    commands::{audit, check, completions, config, count, models, select, trim},
+    context::Context,
+    exit::{Exit, Outcome},
+    output::Output,
+};
+
+fn main() -> ExitCode {
+    let cli = Cli::try_parse().unwrap_or_else(|error| misused(&error));
+    let context = Context::new(cli.config, Output::new(cli.json));
+    let exit = run(&context, cli.command).unwrap_or_else(|fault| context.out.fault(&fault));
+    context.out.finish(exit).into()
+}
+
+fn run(context: &Context, command: Command) -> Outcome {
+    match command {
+        Command::Count(args) => count::run(context, &args),
+        Command::Check(args) => check::run(context, &args),
+        Command::Select(args) => select::run(context, args),
+        Command::Trim(args) => trim::run(context, args),
+        Command::Models(args) => models::run(context, args),
+        Command::Audit(args) => audit::run(context, &args),
+        Command::Online(command) => online::run(context, command),
+        Command::Config(config::Command::Check) => config::check(context),
+        Command::Completions { shell } => {
+            completions::run(context, shell);
+            Ok(Exit::Yes)
+        }
+    }
+}
+
+/// A script that asked for JSON gets it for a usage error too.
+fn misused(error: &clap::Error) -> ! {
+    if error.use_stderr() && std::env::args_os().any(|arg| arg == "--json") {
+        let text = error.to_string();
+        let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+        Output::new(true).json(&willfit::Error::config(cause).report());
+    }
+    error.exit()
+}

@@ -1,0 +1,4 @@
+//! Drives the real `willfit` executable.
+
+mod online;
+mod support;
