@@ -1,0 +1,89 @@
+//! Tools as the harmony format writes them. It follows no references, so the text is never much
+//! longer than the schema.
+
+use std::{collections::HashSet, fmt::Write};
+
+use serde_json::Value;
+use willfit_core::{Tool, ToolKind};
+
+use super::SERVERS_DIFFER;
+use crate::tally::{Share, Tally};
+
+pub(super) fn count(tools: &[Tool], tally: &mut Tally) {
+    let mut out = String::from("## functions\n\nnamespace functions {\n\n");
+    let mut unwritten = 0;
+    for tool in tools {
+        if matches!(tool.kind, ToolKind::Hosted(_)) {
+            tally.unseen("a hosted tool adds input that only the provider can see");
+            continue;
+        }
+        for line in tool.description.iter().flat_map(|it| it.lines()) {
+            out.extend(["// ", line, "\n"]);
+        }
+        out.extend(["type ", &tool.name, " = ("]);
+        if let Some(parameters) = &tool.parameters {
+            out.push_str("_: ");
+            write_type(&mut out, &parameters.value, "");
+            unwritten += parameters.value.get("$defs").map_or(0, |it| it.to_string().len() as u64);
+        }
+        out.push_str(") => any;\n\n");
+    }
+    out.push_str("} // namespace functions");
+    let written = tally.text(Share::Tools, &out);
+    // Some servers drop titles and nested objects, and some write out references.
+    tally.doubt(written.low / 3, 8 + written.high / 5 + unwritten / 3, SERVERS_DIFFER);
+}
+
+fn write_type(out: &mut String, schema: &Value, indent: &str) {
+    let list = |key| schema.get(key).and_then(Value::as_array).filter(|it| !it.is_empty());
+    if let Some(variants) = list("oneOf") {
+        for variant in variants {
+            out.extend(["\n", indent, " | "]);
+            write_type(out, variant, indent);
+        }
+        return;
+    }
+    if let Some(types) = list("type") {
+        let types: Vec<_> = types.iter().filter_map(Value::as_str).collect();
+        return out.push_str(&types.join(" | "));
+    }
+    match (schema["type"].as_str(), list("enum")) {
+        (Some("object"), _) => write_object(out, schema, indent),
+        (Some("array"), _) => {
+            write_type(out, &schema["items"], indent);
+            out.push_str("[]");
+        }
+        (Some("string"), Some(values)) => {
+            out.push_str(&values.iter().map(Value::to_string).collect::<Vec<_>>().join(" | "));
+        }
+        (Some("integer"), _) => out.push_str("number"),
+        (kind, _) => out.push_str(kind.unwrap_or("any")),
+    }
+}
+
+fn write_object(out: &mut String, schema: &Value, indent: &str) {
+    let describe = |out: &mut String, schema: &Value| {
+        if let Some(description) = schema["description"].as_str() {
+            out.extend([indent, "// ", description, "\n"]);
+        }
+    };
+    let required = schema["required"].as_array().into_iter().flatten();
+    let required: HashSet<_> = required.filter_map(Value::as_str).collect();
+    let inner = format!("{indent}    ");
+    describe(out, schema);
+    out.push_str("{\n");
+    for (key, property) in schema["properties"].as_object().into_iter().flatten() {
+        if let Some(title) = property["title"].as_str() {
+            out.extend([indent, "// ", title, "\n", indent, "//\n"]);
+        }
+        describe(out, property);
+        out.extend([indent, key, if required.contains(key.as_str()) { ": " } else { "?: " }]);
+        write_type(out, property, &inner);
+        out.push(',');
+        if let Some(default) = property.get("default") {
+            let _ = write!(out, " // default: {default}");
+        }
+        out.push('\n');
+    }
+    out.extend([indent, "}"]);
+}

@@ -1,0 +1,173 @@
+//! Earlier tool calls and their results.
+
+use serde_json::{Value, json};
+use willfit_core::{Arguments, Content, Message, Role, Span, ToolCall, ToolResult};
+
+use super::{Api, Generation, MESSAGE, Prompt, messages, rewritten};
+use crate::{
+    json::Style,
+    tally::{Share, Tally},
+};
+
+/// The channel and content type of a call, and the channel of its result.
+const CHANNELS: u64 = 6;
+/// `<|constrain|>json` as the model itself writes it.
+const CONSTRAINT: u64 = 3;
+/// The call of `multi_tool_use.parallel` and the message that answers it, on Chat Completions.
+const CHAT_WRAPPER: u64 = 20;
+/// The same on Responses, where each result also has a message of its own.
+const RESPONSES_WRAPPER: u64 = 16;
+const RESPONSES_WRAPPED_RESULT: u64 = 3;
+
+/// Follows the calls and results of a conversation, in order.
+pub(super) struct Calls<'a> {
+    prompt: Prompt<'a>,
+    has_media: bool,
+    /// How many of the next messages have had their calls counted with an earlier one's.
+    counted_ahead: usize,
+    /// Whether the last calls were wrapped in one.
+    wrapped: bool,
+    /// The results of wrapped calls, which Chat Completions writes as one array.
+    results: Vec<Value>,
+}
+
+impl<'a> Calls<'a> {
+    pub(super) fn new(prompt: Prompt<'a>) -> Self {
+        let has_media = prompt.request.contents().any(|it| matches!(it, Content::Media(_)));
+        Self { prompt, has_media, counted_ahead: 0, wrapped: false, results: Vec::new() }
+    }
+
+    /// Counts the calls of the turn that the first of `messages` opens, if it opens one.
+    pub(super) fn message(&mut self, messages: &[Message], tally: &mut Tally) {
+        if self.counted_ahead > 0 {
+            self.counted_ahead -= 1;
+            return;
+        }
+        // Responses has an item for each call of a turn.
+        let most = if self.prompt.api == Api::Chat { 1 } else { usize::MAX };
+        let turn = messages.iter().take(most).take_while(|it| it.tool_calls().next().is_some());
+        let calls: Vec<_> = turn.clone().flat_map(Message::tool_calls).collect();
+        if !calls.is_empty() || messages[0].role == Role::Assistant {
+            self.finish(tally);
+            self.counted_ahead = turn.count().saturating_sub(1);
+            self.wrapped = calls.len() > 1 && self.rewrites();
+        }
+        match (self.prompt.api, &calls[..]) {
+            (_, []) => {}
+            _ if self.wrapped => self.parallel(&calls, tally),
+            (Api::Chat, _) => self.chat_call(calls[0], tally),
+            (Api::Responses, [call]) => self.lone_item(call, &messages[0], tally),
+            (Api::Responses, _) => {
+                calls.iter().for_each(|call| self.call(call, tally));
+                if self.prompt.model.channels {
+                    let why = "this model's parallel calls may be wrapped in one";
+                    tally.doubt(3 * calls.len() as u64, 16 + 3 * calls.len() as u64, why);
+                }
+            }
+        }
+    }
+
+    pub(super) fn result(&mut self, result: &ToolResult, tally: &mut Tally) {
+        let name = result.name.as_deref().unwrap_or_default();
+        match self.prompt.api {
+            Api::Chat if self.wrapped => {
+                let text = messages::joined(&result.parts);
+                self.results.push(serde_json::from_str(&text).unwrap_or_else(|_| text.into()));
+                return messages::attachments(self.prompt, &result.parts, tally);
+            }
+            Api::Chat => {
+                tally.fixed(Share::Framing, MESSAGE);
+                tally.text(Share::Framing, name);
+            }
+            Api::Responses => {
+                let wrapping = if self.wrapped { RESPONSES_WRAPPED_RESULT } else { 0 };
+                // The name stands where the role would.
+                tally.fixed(Share::Framing, MESSAGE - 1 + wrapping);
+                tally.text(Share::Framing, &format!("functions.{name}"));
+            }
+        }
+        if result.name.is_none() {
+            tally.doubt(2, 16, "a tool result answers a call that is not in the request");
+        }
+        messages::body(self.prompt, &result.parts, Share::Messages, tally);
+    }
+
+    /// Counts the results that have been held back.
+    pub(super) fn finish(&mut self, tally: &mut Tally) {
+        if !self.results.is_empty() {
+            rewritten(Style::SPACED, &std::mem::take(&mut self.results).into(), tally);
+        }
+    }
+
+    /// Whether the server parses the calls and writes them anew.
+    fn rewrites(&self) -> bool {
+        self.prompt.api == Api::Chat || self.prompt.model.is_recent
+    }
+
+    fn call(&self, call: &ToolCall, tally: &mut Tally) {
+        tally.fixed(Share::Framing, MESSAGE);
+        self.channels(tally);
+        recipient(&call.name, Share::Framing, tally);
+        match self.rewrites().then(|| call.arguments.to_json()).flatten() {
+            Some(arguments) => rewritten(Style::COMPACT, &arguments, tally),
+            None => _ = tally.text(Share::Messages, &call.arguments.to_text()),
+        }
+        if matches!(call.arguments, Arguments::Freeform(_)) {
+            tally.doubt(4, 2, "the framing of a custom tool's call is not known");
+        }
+    }
+
+    fn chat_call(&self, call: &ToolCall, tally: &mut Tally) {
+        self.call(call, tally);
+        tally.fixed(Share::Framing, 2);
+        if self.has_media && self.prompt.model.channels {
+            let why = "a call has cost one token more in requests that hold media";
+            tally.guess(Share::Framing, Span::new(0, 1, 1), why);
+        }
+    }
+
+    /// The only call of its turn, on Responses.
+    fn lone_item(&self, call: &ToolCall, item: &Message, tally: &mut Tally) {
+        self.call(call, tally);
+        let id = item.extra.get("id").and_then(Value::as_str).unwrap_or_default();
+        if self.prompt.model.is_recent {
+            tally.fixed(Share::Framing, CONSTRAINT);
+        } else if id.starts_with("fc_") {
+            let why =
+                "a stored call is replayed as the model wrote it, which the item does not show";
+            tally.guess(Share::Framing, Span::new(0, CONSTRAINT, 2 * CONSTRAINT), why);
+        } else if self.prompt.model.channels {
+            tally.doubt(0, CONSTRAINT, "few bills are known for this model's calls without an id");
+        }
+    }
+
+    fn parallel(&self, calls: &[&ToolCall], tally: &mut Tally) {
+        let one = |call: &&ToolCall| {
+            let arguments = call.arguments.to_json();
+            let arguments =
+                arguments.map_or_else(|| call.arguments.to_text().into(), |it| it.into_owned());
+            json!({"recipient_name": format!("functions.{}", call.name), "parameters": arguments})
+        };
+        let uses: Value = calls.iter().map(one).collect();
+        rewritten(Style::COMPACT, &json!({"tool_uses": uses}), tally);
+        if self.prompt.api == Api::Responses {
+            return tally.fixed(Share::Framing, RESPONSES_WRAPPER);
+        }
+        tally.fixed(Share::Framing, CHAT_WRAPPER);
+        self.channels(tally);
+    }
+
+    fn channels(&self, tally: &mut Tally) {
+        if self.prompt.model.channels {
+            tally.fixed(Share::Framing, CHANNELS);
+            if self.prompt.model.generation == Generation::Reasoner {
+                tally.doubt(CHANNELS, 0, "this model's calls may not name a channel");
+            }
+        }
+    }
+}
+
+/// Adds the address of a call to `name`.
+pub(in crate::families) fn recipient(name: &str, share: Share, tally: &mut Tally) {
+    tally.text(share, &format!(" to=functions.{name}"));
+}

@@ -1,0 +1,89 @@
+//! Images, audio and files in a message.
+
+use willfit_core::{Media, MediaKind, Span};
+
+use super::{Api, Prompt};
+use crate::{
+    families::generic,
+    media::{Measured, Page},
+    tally::{Share, Tally},
+};
+
+/// What Chat Completions tells the model about an attached file.
+const FILE_PREAMBLE: u64 = 212;
+/// What recent models are told about each file, on both APIs.
+const FILE_HEADER: u64 = 13;
+/// A page in four of GPT-4o's tiles, or in six. Models that use patches bill pages so too.
+const PAGE_IMAGE: u64 = 765;
+const TALL_PAGE_IMAGE: u64 = 1105;
+const US_LETTER_PIXELS: (u32, u32) = (1224, 1584);
+
+/// `beside_text` says whether the message that holds it also has text.
+pub(super) fn count(prompt: Prompt, media: &Media, beside_text: bool, tally: &mut Tally) {
+    let (images, detail) = (prompt.model.images, media.detail.as_deref());
+    let preamble = if prompt.api == Api::Chat { FILE_PREAMBLE } else { 0 };
+    match &*tally.media(media) {
+        &Measured::Image { width, height } => {
+            let why = "the published formula for this image leaves a few tokens open";
+            image(prompt, images.tokens(width, height, detail), why, tally);
+        }
+        Measured::Unreadable { .. } if media.kind == MediaKind::Image => {
+            let why = "an image cannot be read, so its size is not known";
+            image(prompt, images.of_unknown_size(detail), why, tally);
+        }
+        Measured::Remote if media.kind == MediaKind::Image => {
+            let why = "an image at a URL or with the provider is not fetched";
+            image(prompt, images.of_unknown_size(detail), why, tally);
+            tally.unseen(why);
+        }
+        Measured::Audio { seconds } => {
+            let tokens = (seconds * 10.0 + 1e-6) as u64 + 4;
+            let margin = 1 + tokens / 200;
+            let why = "decoders differ a little on the length of a sound";
+            tally.guess(Share::Media, Span::new(tokens - margin, tokens, tokens + margin), why);
+        }
+        Measured::Pdf { pages } => {
+            tally.fixed(Share::Media, preamble + 4 * u64::from(beside_text));
+            pdf(prompt, pages, tally);
+        }
+        Measured::Text(text) => {
+            let own = tally.text(Share::Media, text).tokens;
+            // A table is summed up by the provider, from as much of it as it cares to read.
+            let name = media.name.as_deref().unwrap_or_default().to_ascii_lowercase();
+            let is_table = name.ends_with(".csv") || name.ends_with(".tsv");
+            let header = if prompt.model.is_recent { FILE_HEADER } else { 0 };
+            let spread = if is_table { own } else { 0 };
+            tally.add(Share::Media, Span::new(0, 18 + header, 60 + preamble));
+            tally.doubt(spread, spread, "the provider wraps a text file in words of its own");
+        }
+        Measured::Video { .. } | Measured::Unreadable { .. } | Measured::Remote => {
+            generic::media(media, tally);
+        }
+    }
+}
+
+fn image(prompt: Prompt, span: Span, why: &'static str, tally: &mut Tally) {
+    if span.low == span.high {
+        tally.add(Share::Media, span);
+    } else {
+        tally.guess(Share::Media, span, why);
+    }
+    tally.billing_only(prompt.model.images.billing_only(span.tokens));
+}
+
+/// Most bills show the text alone. The latest on Chat Completions show an image of each page too.
+fn pdf(prompt: Prompt, pages: &[Page], tally: &mut Tally) {
+    let text: u64 = pages.iter().map(|page| tally.text(Share::Media, &page.text).tokens).sum();
+    let (width, height) = US_LETTER_PIXELS;
+    let image = prompt.model.images.tokens(width, height, Some("high")).high.max(TALL_PAGE_IMAGE);
+    let pages = pages.len() as u64;
+    let likely = match prompt.api {
+        _ if !prompt.model.is_recent => 0,
+        Api::Chat => FILE_HEADER + pages * PAGE_IMAGE,
+        Api::Responses => FILE_HEADER,
+    };
+    let why =
+        "the provider extracts a PDF's text in its own way, and may bill an image of each page";
+    tally.guess(Share::Media, Span::new(0, likely, 40 + pages * (image + 16)), why);
+    tally.doubt(4 + text / 10, text / 4, why);
+}

@@ -1,0 +1,150 @@
+//! The conversation, message by message.
+
+use std::borrow::Cow;
+
+use serde_json::Value;
+use willfit_core::{Content, Format, Message, Part, Role, Span};
+
+use super::{
+    Api, Generation, MESSAGE, Prompt, calls::Calls, definitions, hosted, media, reasoning,
+};
+use crate::tally::{Share, Tally};
+
+/// `<|channel|>final`.
+const CHANNEL: u64 = 2;
+
+/// `shares_first` says whether the definitions follow the first message's text inside it.
+pub(super) fn count(prompt: Prompt, shares_first: bool, tally: &mut Tally) {
+    let messages = &prompt.request.messages;
+    let kept_from = reasoning::kept_from(prompt);
+    let format_tag = definitions::format_tag(prompt, tally);
+    let mut calls = Calls::new(prompt);
+    for (at, message) in messages.iter().enumerate() {
+        if tally.is_stopped() {
+            return;
+        }
+        for part in &message.parts {
+            match &part.content {
+                Content::ToolResult(result) => calls.result(result, tally),
+                Content::Thought(thought) if at >= kept_from => {
+                    reasoning::count(prompt, message, thought, tally);
+                }
+                _ => {}
+            }
+        }
+        if at >= kept_from {
+            reasoning::relayed(prompt, message, tally);
+        }
+        if at == 0 && shares_first {
+            instructions(prompt, message, tally);
+        } else if is_blank_instructions(prompt, message) {
+            tally.doubt(0, 220, "empty `instructions` have been billed as a default system text");
+        } else if is_spoken(prompt, message) {
+            spoken(prompt, message, tally);
+            if message.role == Role::Assistant {
+                assistant(prompt, &messages[at..], format_tag, tally);
+            }
+        } else {
+            // An item of a hosted tool has no role, and so no framing that is known.
+            body(prompt, &message.parts, Share::Messages, tally);
+        }
+        name(message, tally);
+        calls.message(&messages[at..], tally);
+    }
+    calls.finish(tally);
+}
+
+fn is_blank_instructions(prompt: Prompt, message: &Message) -> bool {
+    prompt.request.format() == Some(Format::OpenAiResponses)
+        && message.index.is_none()
+        && message.parts.iter().all(|part| part.as_text() == Some(""))
+}
+
+/// Whether it makes a message of its own, apart from its calls, results and reasoning.
+fn is_spoken(prompt: Prompt, message: &Message) -> bool {
+    let has_calls = message.tool_calls().next().is_some();
+    let speaks = |part: &Part| match &part.content {
+        Content::Text(text) => !(text.is_empty() && has_calls),
+        Content::Json(_) | Content::Media(_) => true,
+        Content::Other { .. } => prompt.api == Api::Chat,
+        Content::ToolCall(_) | Content::ToolResult(_) | Content::Thought(_) => false,
+    };
+    message.parts.is_empty() || message.parts.iter().any(speaks)
+}
+
+fn spoken(prompt: Prompt, message: &Message, tally: &mut Tally) {
+    let share = if message.role.is_system() { Share::System } else { Share::Messages };
+    tally.fixed(Share::Framing, MESSAGE + prompt.model.per_message);
+    body(prompt, &message.parts, share, tally);
+}
+
+/// A system text that the definitions follow.
+fn instructions(prompt: Prompt, message: &Message, tally: &mut Tally) {
+    let heading =
+        if prompt.model.generation == Generation::Five { "# Instructions\n\n" } else { "" };
+    let text: String = [heading].into_iter().chain(message.texts()).chain(["\n\n"]).collect();
+    tally.fixed(Share::Framing, MESSAGE + prompt.model.per_message);
+    tally.text(Share::System, &text);
+}
+
+/// What marks the first of `messages` as the assistant's.
+fn assistant(prompt: Prompt, messages: &[Message], format_tag: u64, tally: &mut Tally) {
+    tally.fixed(Share::Schema, format_tag);
+    if format_tag > 0 && prompt.model.generation != Generation::Omni {
+        tally.doubt(format_tag, 0, "earlier replies may not be marked with the output format");
+    }
+    if !prompt.model.channels {
+        return;
+    }
+    tally.fixed(Share::Framing, CHANNEL);
+    if prompt.model.generation == Generation::Reasoner {
+        tally.doubt(CHANNEL, 0, "this model's earlier replies may not name a channel");
+    }
+    // The channel `commentary` takes one token more than `final`.
+    let leads_to_calls = messages.iter().take(2).any(|it| it.tool_calls().next().is_some());
+    let why = "text that leads to a tool call may be on either of two channels";
+    match messages[0].extra.get("phase").and_then(Value::as_str) {
+        Some("commentary") => tally.guess(Share::Framing, Span::new(0, 1, 1), why),
+        None if leads_to_calls => tally.doubt(0, 1, why),
+        _ => {}
+    }
+}
+
+fn name(message: &Message, tally: &mut Tally) {
+    let Some(name) = &message.name else { return };
+    let joined = tally.text(Share::Framing, &format!(":{name}")).tokens;
+    // OpenAI's own guide counts the name apart from its marker.
+    let apart = tally.measure(name).tokens + 1;
+    if joined != apart {
+        let why = "a speaker's name may or may not share a token with its marker";
+        tally.doubt(joined.saturating_sub(apart), apart.saturating_sub(joined), why);
+    }
+}
+
+/// Counts the text and the attachments of a message or of a tool's result.
+pub(super) fn body(prompt: Prompt, parts: &[Part], share: Share, tally: &mut Tally) {
+    for run in parts.split(|part| matches!(part.content, Content::Media(_))) {
+        tally.text(share, &joined(run));
+    }
+    attachments(prompt, parts, tally);
+}
+
+pub(super) fn attachments(prompt: Prompt, parts: &[Part], tally: &mut Tally) {
+    let has_text = parts.iter().any(|part| part.as_text().is_some());
+    for part in parts {
+        match &part.content {
+            Content::Media(it) => media::count(prompt, it, has_text, tally),
+            Content::Other { kind, value } => hosted::item(kind, value, tally),
+            _ => {}
+        }
+    }
+}
+
+/// The text of `parts`, which the server joins with nothing between them.
+pub(in crate::families) fn joined(parts: &[Part]) -> Cow<'_, str> {
+    parts.iter().fold(Cow::Borrowed(""), |text, part| match &part.content {
+        Content::Text(more) => text + more.as_str(),
+        Content::Json(value) => text + Cow::Owned(value.to_string()),
+        _ => text,
+    })
+}

@@ -1,0 +1,162 @@
+//! OpenAI's hosted models, on Chat Completions and on Responses, whoever serves them.
+//!
+//! The texts that these modules write have as many tokens as the prompt that the server builds,
+//! and need not have the same bytes.
+
+mod calls;
+mod definitions;
+mod hosted;
+mod images;
+mod media;
+mod messages;
+mod models;
+mod reasoning;
+mod schema;
+
+use serde_json::Value;
+use willfit_core::{Content, Format, Host, Model, Request, RequestKind};
+
+use self::models::{Evidence, Generation, Profile};
+pub(super) use self::{calls::recipient, messages::joined};
+use crate::{
+    json::Style,
+    tally::{Share, Tally},
+};
+
+/// What a message costs besides its text: a start, a role, a separator and an end.
+const MESSAGE: u64 = 4;
+
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct Rules {
+    model: Profile,
+    route: Route,
+}
+
+/// What the host does to a request on its way to the model.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Route {
+    Direct,
+    /// It describes a tool that has no description by its name.
+    Bedrock,
+    /// It may pass a Chat body on to either API.
+    OpenRouter,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Api {
+    Chat,
+    Responses,
+}
+
+/// A request on its way to a model through one API.
+#[derive(Clone, Copy)]
+struct Prompt<'a> {
+    request: &'a Request,
+    model: &'a Profile,
+    route: Route,
+    api: Api,
+}
+
+impl Rules {
+    pub(super) fn of(model: &Model) -> Self {
+        let route = match model.host {
+            Host::Bedrock => Route::Bedrock,
+            Host::OpenRouter => Route::OpenRouter,
+            _ => Route::Direct,
+        };
+        Self { model: Profile::of(model.facts.counting.base.as_deref().unwrap_or_default()), route }
+    }
+
+    pub(super) fn count(&self, request: &Request, tally: &mut Tally) {
+        let through = |api| Prompt { request, model: &self.model, route: self.route, api };
+        if request.kind == RequestKind::Completion {
+            return completion(request, tally);
+        }
+        if request.format() == Some(Format::OpenAiResponses) {
+            return through(Api::Responses).count(tally);
+        }
+        let is_plain = || {
+            request.tools.is_empty()
+                && request.output.is_none()
+                && request.contents().all(|it| matches!(it, Content::Text(_)))
+        };
+        if self.route != Route::OpenRouter || is_plain() {
+            return through(Api::Chat).count(tally);
+        }
+        let [usual, other] = match self.model.openrouter_api {
+            Api::Chat => [Api::Chat, Api::Responses],
+            Api::Responses => [Api::Responses, Api::Chat],
+        };
+        through(usual).count(tally);
+        let (tokens, other) = (tally.tokens(), tally.apart(|tally| through(other).count(tally)));
+        if other.tokens != tokens {
+            tally.doubt(
+                tokens.saturating_sub(other.tokens),
+                other.tokens.saturating_sub(tokens),
+                "OpenRouter may use Chat Completions or Responses, which bill this differently",
+            );
+        }
+    }
+}
+
+impl Prompt<'_> {
+    fn count(self, tally: &mut Tally) {
+        let is_short = self.api == Api::Responses && self.model.generation == Generation::Legacy;
+        tally.fixed(Share::Framing, self.model.reply - u64::from(is_short));
+        if is_short {
+            tally.doubt(0, 1, "few bills are known for this model on Responses");
+        }
+        let shares_first_message = definitions::count(self, tally);
+        messages::count(self, shares_first_message, tally);
+        hosted::settings(self, tally);
+
+        let turns = self.request.messages.len() as u64;
+        let tools = self.request.tools.len() as u64;
+        match self.model.evidence {
+            Evidence::Billed => {}
+            Evidence::Kindred => tally.doubt(
+                1 + turns,
+                4 + 4 * turns,
+                "few bills are known for this model; the framing of its nearest kin is used",
+            ),
+            Evidence::Newer => tally.doubt(
+                2 + 2 * turns + 4 * tools + 80 * tools.min(1),
+                16 + 4 * turns + 8 * tools + 300 * tools.min(1),
+                "the model is newer than any whose bills are known; the newest framing is used",
+            ),
+        }
+    }
+
+    /// Whether this is `generation` on `api`.
+    fn is(self, generation: Generation, api: Api) -> bool {
+        self.model.generation == generation && self.api == api
+    }
+}
+
+/// A plain completion has no framing.
+pub(super) fn completion(request: &Request, tally: &mut Tally) {
+    for content in request.contents() {
+        match content {
+            Content::Text(text) => _ = tally.text(Share::Messages, text),
+            Content::Other { kind, value: Value::Array(ids) } if kind == "tokens" => {
+                tally.fixed(Share::Messages, ids.len() as u64);
+            }
+            _ => tally.unseen("a completion holds a part that is not text"),
+        }
+    }
+    if let Some(suffix) = request.extra.get("suffix").and_then(Value::as_str) {
+        tally.text(Share::Messages, suffix);
+        tally.doubt(0, 4, "the markers around a suffix are not known");
+    }
+}
+
+/// Adds JSON that the server has parsed and written anew.
+fn rewritten(style: Style, value: &Value, tally: &mut Tally) {
+    let text = style.render(value);
+    let plain = tally.text(Share::Messages, &text);
+    if !text.is_ascii() {
+        let escaped = tally.measure(&style.ascii().render(value));
+        let why = "text that is not ASCII may be escaped when tool calls or results are rewritten";
+        tally.doubt(0, escaped.tokens.saturating_sub(plain.tokens), why);
+    }
+}

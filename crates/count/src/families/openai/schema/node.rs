@@ -1,0 +1,81 @@
+//! A schema seen through its references.
+
+use serde_json::{Map, Value};
+
+type Fields = Map<String, Value>;
+
+/// A schema with what its `$ref` leads to. Where both have a keyword, the nearer one wins.
+#[derive(Clone, Default)]
+pub(super) struct Node<'a> {
+    layers: Vec<&'a Fields>,
+    /// The one type that this stands for, out of a list of them.
+    only: Option<&'a str>,
+    /// Whether a reference led nowhere, or back to a schema that is being written.
+    pub(super) is_broken: bool,
+}
+
+/// The most references in a row that are followed.
+const LONGEST_CHAIN: usize = 16;
+
+impl<'a> Node<'a> {
+    /// `open` holds the targets of references that are being written; this one's are added.
+    pub(super) fn new(schema: &'a Value, root: &'a Value, open: &mut Vec<&'a Value>) -> Self {
+        let (mut node, mut next) = (Self::default(), schema);
+        while let Value::Object(fields) = next {
+            node.layers.push(fields);
+            let target = match (fields.get("$ref"), fields.get("allOf").and_then(Value::as_array)) {
+                (Some(to), _) => to.as_str().and_then(|to| root.pointer(to.strip_prefix('#')?)),
+                (None, Some(all)) if all.len() == 1 => all.first(),
+                _ => break,
+            };
+            let is_new = |target: &&Value| !open.iter().any(|it| std::ptr::eq(*it, *target));
+            match target.filter(is_new).filter(|_| node.layers.len() < LONGEST_CHAIN) {
+                Some(target) => next = target,
+                None => {
+                    node.is_broken = true;
+                    break;
+                }
+            }
+            open.push(next);
+        }
+        node
+    }
+
+    pub(super) fn get(&self, key: &str) -> Option<&'a Value> {
+        self.layers.iter().find_map(|fields| fields.get(key))
+    }
+
+    pub(super) fn text(&self, key: &str) -> &'a str {
+        self.get(key).and_then(Value::as_str).unwrap_or_default()
+    }
+
+    /// The list under `key`, or an empty one.
+    pub(super) fn list(&self, key: &str) -> &'a [Value] {
+        self.get(key).and_then(Value::as_array).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn properties(&self) -> Option<&'a Fields> {
+        let is_object = self.only.is_none_or(|only| only == "object");
+        self.get("properties")?.as_object().filter(|it| is_object && !it.is_empty())
+    }
+
+    pub(super) fn keywords(&self) -> impl Iterator<Item = (&'a String, &'a Value)> {
+        self.layers.iter().flat_map(|fields| *fields)
+    }
+
+    /// Its type in lower case, as Gemini's schemas do not have it; empty if it has none or several.
+    pub(super) fn kind(&self) -> String {
+        self.only.unwrap_or_else(|| self.text("type")).to_ascii_lowercase()
+    }
+
+    /// A copy for each type, if it has a list of them.
+    pub(super) fn by_type(&self) -> Vec<Self> {
+        let types = if self.is_one_of_a_list() { &[] } else { self.list("type") };
+        let copy = |only| Self { only: Some(only), ..self.clone() };
+        types.iter().filter_map(Value::as_str).map(copy).collect()
+    }
+
+    pub(super) fn is_one_of_a_list(&self) -> bool {
+        self.only.is_some()
+    }
+}

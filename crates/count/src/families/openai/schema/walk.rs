@@ -1,0 +1,227 @@
+//! The parameters of one tool as a TypeScript type.
+
+use std::collections::HashSet;
+
+use serde_json::{Map, Value};
+
+use super::{Writer, ample_tokens, comment, keywords, node::Node};
+
+/// References can nest a schema without end. OpenAI's own limit for strict schemas is 10.
+const DEEPEST: usize = 64;
+
+pub(super) struct Walk<'w, 'a> {
+    writer: &'w mut Writer,
+    root: &'a Value,
+    /// Whether the server has made every property required, and each list of types an `anyOf`.
+    normalised: bool,
+    open: Vec<&'a Value>,
+    depth: usize,
+    is_cut: bool,
+}
+
+/// A schema in writing: the comment lines above it, its type, and the notes that follow that.
+#[derive(Default)]
+struct Written {
+    head: String,
+    body: String,
+    notes: Vec<String>,
+}
+
+impl<'w, 'a> Walk<'w, 'a> {
+    /// What stands between a function's brackets, and whether it was cut short.
+    pub(super) fn argument(
+        writer: &'w mut Writer,
+        root: &'a Value,
+        normalised: bool,
+    ) -> (String, bool) {
+        let mut walk = Self { writer, root, normalised, open: vec![root], depth: 0, is_cut: false };
+        let Written { head, body, .. } = walk.schema(root, false);
+        let is_empty = matches!(body.as_str(), "any" | "object");
+        (if is_empty { String::new() } else { format!("_: {head}{body}") }, walk.is_cut)
+    }
+
+    fn schema(&mut self, schema: &'a Value, is_variant: bool) -> Written {
+        let open = self.open.len();
+        let node = Node::new(schema, self.root, &mut self.open);
+        if node.is_broken {
+            // The server may unroll a cycle once before it gives up.
+            let unrolled = self.writer.size(self.open.last().copied().unwrap_or(schema));
+            self.writer.doubt(4, ample_tokens(unrolled));
+        }
+        let written = self.node(&node, is_variant);
+        self.open.truncate(open);
+        written
+    }
+
+    fn node(&mut self, node: &Node<'a>, is_variant: bool) -> Written {
+        if self.depth == DEEPEST || self.writer.is_spent() {
+            self.is_cut = true;
+            return Written { body: "any".into(), ..Written::default() };
+        }
+        self.writer.spend(4);
+        keywords::weigh_unknown(node, self.writer);
+        self.depth += 1;
+        let body = self.body(node);
+        self.depth -= 1;
+
+        let is_repeated = node.is_one_of_a_list() && self.normalised;
+        let title = if self.writer.titles && !is_repeated { node.text("title") } else { "" };
+        let description = if is_repeated { "" } else { node.text("description") };
+        self.writer.spend(title.len() + description.len());
+        if node.is_one_of_a_list() && !description.is_empty() {
+            // One project's bills show the description again for each type.
+            self.writer.doubt(3 + description.len() as u64 / 3, 0);
+        }
+        let (mut head, mut notes) = (String::new(), Vec::new());
+        if is_variant && node.properties().is_none() {
+            let labels = [title, description].into_iter().filter(|it| !it.trim().is_empty());
+            notes.extend(labels.map(|it| it.trim().to_owned()));
+        } else {
+            let (title, description) = (comment(title), comment(description));
+            let between = if title.is_empty() || description.is_empty() { "" } else { "//\n" };
+            head = [&title, between, &description].concat();
+        }
+        if let Some(default) = node.get("default").filter(|_| !node.is_one_of_a_list()) {
+            notes.push(format!("default: {}", self.writer.literal(default)));
+        }
+        keywords::bounds(node, self.writer, &mut notes);
+        Written { head, body, notes }
+    }
+
+    fn body(&mut self, node: &Node<'a>) -> String {
+        if let Some(union) = self.union(node) {
+            return union;
+        }
+        let kind = node.kind();
+        if kind == "null" {
+            return kind;
+        }
+        if let Some(value) = node.get("const") {
+            self.writer.doubt(2, 2);
+            return self.writer.literal(value);
+        }
+        if let values @ [_, ..] = node.list("enum") {
+            let values: Vec<_> = values.iter().map(|value| self.writer.literal(value)).collect();
+            return values.join(" | ");
+        }
+        match (kind.as_str(), node.properties()) {
+            ("array", _) => self.array(node),
+            (_, Some(properties)) => self.object(node, properties),
+            ("object", None) => self.map(node),
+            ("", None) => "any".into(),
+            _ => {
+                self.writer.spend(kind.len());
+                kind
+            }
+        }
+    }
+
+    fn union(&mut self, node: &Node<'a>) -> Option<String> {
+        let listed = [node.list("anyOf"), node.list("oneOf"), node.list("allOf")];
+        self.writer.spend(node.list("type").len());
+        let variants: Vec<_> = match listed {
+            [[], [], [] | [_]] => node.by_type().iter().map(|it| self.node(it, true)).collect(),
+            [any, one, all] => {
+                self.writer.spend(any.len() + one.len() + all.len());
+                if any.is_empty() || node.properties().is_some() {
+                    let beside = node.get("properties").map_or(0, |it| self.writer.size(it));
+                    self.writer.doubt(4, 2 + ample_tokens(beside));
+                }
+                any.iter().chain(one).chain(all).map(|it| self.schema(it, true)).collect()
+            }
+        };
+        if variants.is_empty() {
+            return None;
+        }
+        if variants.iter().all(Written::is_bare) {
+            let bodies: Vec<_> = variants.into_iter().map(|it| it.body).collect();
+            return Some(bodies.join(" | "));
+        }
+        let margin = variants.len() as u64;
+        self.writer.doubt(margin, margin);
+        let line = |it: &Written| format!("\n | {}{}{}", it.head, it.body, it.trailing_notes());
+        Some(variants.iter().map(line).chain(["\n".into()]).collect())
+    }
+
+    fn array(&mut self, node: &Node<'a>) -> String {
+        let Some(items) = node.get("items").filter(|it| it.is_object()) else {
+            let listed = node.get("items").map_or(0, |it| self.writer.size(it));
+            self.writer.doubt(1, ample_tokens(listed));
+            return "any[]".into();
+        };
+        let Written { head, body, notes } = self.schema(items, false);
+        if !notes.is_empty() {
+            self.writer.doubt(0, ample_tokens(notes.concat().len()) + 4);
+        }
+        if !head.is_empty() || body.contains('\n') {
+            format!("Array<\n{head}{body}\n>")
+        } else if body.contains(" | ") {
+            self.writer.doubt(2, 2);
+            format!("Array<{body}>")
+        } else {
+            body + "[]"
+        }
+    }
+
+    fn object(&mut self, node: &Node<'a>, properties: &'a Map<String, Value>) -> String {
+        let required = node.list("required").iter().filter_map(Value::as_str);
+        self.writer
+            .spend(node.list("required").len() + required.clone().map(str::len).sum::<usize>());
+        let required: HashSet<_> = required.collect();
+        let mut entries = Vec::new();
+        for (key, property) in properties {
+            self.writer.spend(key.len());
+            let mut entry = self.schema(property, false);
+            let mark = if self.normalised || required.contains(key.as_str()) { ":" } else { "?:" };
+            let space = if entry.body.starts_with('\n') { "" } else { " " };
+            entry.body = [key, mark, space, &entry.body].concat();
+            entries.push(entry);
+        }
+        if let Some(values @ Value::Object(_)) = node.get("additionalProperties") {
+            let size = self.writer.size(values);
+            self.writer.doubt(0, 6 + ample_tokens(size));
+        }
+        if entries.iter().all(Written::is_bare) {
+            let bodies: Vec<_> = entries.into_iter().map(|it| it.body).collect();
+            return format!("{{ {} }}", bodies.join(", "));
+        }
+        let mut out = String::from("{\n");
+        for entry in entries {
+            let notes = entry.trailing_notes();
+            // Notes go above a type that takes several lines.
+            out.extend(if entry.body.contains('\n') && !notes.is_empty() {
+                self.writer.doubt(1, 1);
+                [&entry.head, notes.trim_start(), "\n", &entry.body, ",\n"]
+            } else {
+                [&entry.head, &entry.body, ",", &notes, "\n"]
+            });
+        }
+        out + "}"
+    }
+
+    /// An object with no properties.
+    fn map(&mut self, node: &Node<'a>) -> String {
+        let values = match node.get("additionalProperties") {
+            _ if self.depth == 1 => return "object".into(),
+            Some(values @ Value::Object(_)) => self.schema(values, false).body,
+            Some(Value::Bool(true)) => "any".into(),
+            _ => {
+                self.writer.doubt(1, 8);
+                return "object".into();
+            }
+        };
+        self.writer.doubt(6 + ample_tokens(values.len()), 2);
+        format!("{{ [key: string]: {values} }}")
+    }
+}
+
+impl Written {
+    /// Whether it can share a line with others.
+    fn is_bare(&self) -> bool {
+        self.head.is_empty() && self.notes.is_empty() && !self.body.contains('\n')
+    }
+
+    fn trailing_notes(&self) -> String {
+        if self.notes.is_empty() { String::new() } else { format!(" // {}", self.notes.join(", ")) }
+    }
+}

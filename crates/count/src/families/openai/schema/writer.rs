@@ -1,0 +1,89 @@
+//! Tools as TypeScript declarations, within a bound on the work.
+
+use serde_json::Value;
+use willfit_core::Span;
+
+use super::{comment, walk::Walk};
+use crate::tally::{Share, Tally};
+
+/// References can make a schema exponentially long. Writing stops after about this many bytes
+/// have been read or written for one request.
+const MOST_BYTES: usize = 8 << 20;
+
+/// Writes the tools of one request, and keeps track of how sure that is.
+pub(in super::super) struct Writer {
+    pub(super) titles: bool,
+    room: usize,
+    /// The bytes of the schemas that were not written to their end.
+    cut: usize,
+    /// How many tokens fewer and more the server may write.
+    below: u64,
+    above: u64,
+}
+
+impl Writer {
+    pub(in super::super) fn new(titles: bool) -> Self {
+        Self { titles, room: MOST_BYTES, cut: 0, below: 0, above: 0 }
+    }
+
+    pub(in super::super) fn function(
+        &mut self,
+        name: &str,
+        description: &str,
+        parameters: Option<&Value>,
+        normalised: bool,
+    ) -> String {
+        let argument = parameters.map(|root| {
+            let (argument, is_cut) = Walk::argument(self, root, normalised);
+            if is_cut {
+                self.cut += root.to_string().len();
+            }
+            argument
+        });
+        format!("{}type {name} = ({}) => any;", comment(description), argument.unwrap_or_default())
+    }
+
+    /// Tells `tally` what is not sure about the text that has been written.
+    pub(in super::super) fn report(self, tally: &mut Tally) {
+        if self.below + self.above > 0 {
+            let why = "a tool's schema has a form that few bills show";
+            tally.doubt(self.below, self.above, why);
+        }
+        if self.cut > 0 {
+            let tokens = self.cut as u64 / 4;
+            tally.add(Share::Tools, Span::new(0, tokens, tokens));
+            tally.unseen("a tool's schema is too large or too deep to expand in full");
+        }
+    }
+
+    pub(super) fn literal(&mut self, value: &Value) -> String {
+        let text = value.to_string();
+        self.spend(text.len());
+        if !text.is_ascii() {
+            // Escaped, a character takes up to four tokens for each of its UTF-16 units.
+            let units = text.encode_utf16().filter(|&unit| unit > 127).count();
+            self.doubt(0, 4 * units as u64);
+        }
+        text
+    }
+
+    /// The bytes of `value` as JSON.
+    pub(super) fn size(&mut self, value: &Value) -> usize {
+        let bytes = if self.is_spent() { 0 } else { value.to_string().len() };
+        self.spend(bytes);
+        bytes
+    }
+
+    pub(super) fn spend(&mut self, bytes: usize) {
+        self.room = self.room.saturating_sub(bytes);
+    }
+
+    pub(super) fn doubt(&mut self, below: u64, above: u64) {
+        self.below += below;
+        self.above += above;
+    }
+
+    pub(super) fn is_spent(&self) -> bool {
+        self.room == 0
+    }
+}
