@@ -10,7 +10,7 @@ use willfit::{Decimal, Format, Route, UnknownName};
 
 use crate::{
     commands::{audit, check, config, count, models, select, trim},
-    online,
+    online, serve,
 };
 
 const STYLES: Styles = Styles::styled()
@@ -49,6 +49,7 @@ pub(crate) enum Command {
     Audit(audit::Args),
     #[command(flatten)]
     Online(online::Command),
+    Serve(serve::Args),
     /// Work with the configuration
     #[command(subcommand)]
     Config(config::Command),

@@ -8,6 +8,7 @@ mod exit;
 mod input;
 mod online;
 mod output;
+mod serve;
 mod show;
 
 use std::process::ExitCode;
@@ -38,6 +39,7 @@ fn run(context: &Context, command: Command) -> Outcome {
         Command::Models(args) => models::run(context, args),
         Command::Audit(args) => audit::run(context, &args),
         Command::Online(command) => online::run(context, command),
+        Command::Serve(args) => serve::run(context, &args),
         Command::Config(config::Command::Check) => config::check(context),
         Command::Completions { shell } => {
             completions::run(context, shell);

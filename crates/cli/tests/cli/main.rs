@@ -1,4 +1,6 @@
 //! Drives the real `willfit` executable.
 
 mod online;
+mod local;
+mod serve;
 mod support;
