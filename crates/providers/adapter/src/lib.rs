@@ -1,1 +1,52 @@
-//! What willfit's provider adapters share: HTTP, retries, streams and failure classes.
+//! Sends requests to LLM providers.
+//!
+//! An [`Adapter`] gives the [`Route`] of a request. Writing the body, sending it, reading the
+//! answer and classing a failure are shared, so an adapter for a new provider is short:
+//!
+//! ```
+//! use willfit_adapter::{Adapter, ApiKey, Auth, Endpoint, Http, Route};
+//! use willfit_core::{Host, Model, Request};
+//!
+//! #[derive(Debug)]
+//! struct Acme(Http);
+//!
+//! impl Adapter for Acme {
+//!     fn http(&self) -> &Http {
+//!         &self.0
+//!     }
+//!
+//!     fn route(&self, _: &Model, request: &Request, _stream: bool) -> Option<Route> {
+//!         Some(Route::openai(self.0.url(&[]), Host::OpenAiCompatible, request.kind))
+//!     }
+//! }
+//!
+//! let endpoint = Endpoint::new("acme", "http://llm.example.com/v1")?.with_key(ApiKey::new("k-1"));
+//! let acme = Acme(Http::new(endpoint, Auth::Bearer, &[])?);
+//! assert_eq!(acme.http().url(&["models"]).as_str(), "http://llm.example.com/v1/models");
+//! assert!(!format!("{acme:?}").contains("k-1"));
+//! # Ok::<(), willfit_core::Error>(())
+//! ```
+
+mod adapter;
+mod answer;
+mod connect;
+mod endpoint;
+mod failure;
+mod http;
+mod key;
+mod retry;
+mod route;
+mod stream;
+
+pub use async_trait::async_trait;
+pub use url::Url;
+
+pub use crate::{
+    adapter::Adapter,
+    endpoint::{Endpoint, Timeouts},
+    http::{Auth, Http, download},
+    key::ApiKey,
+    retry::Retry,
+    route::Route,
+    stream::ReplyStream,
+};

@@ -1,0 +1,85 @@
+use std::fmt::Debug;
+
+use async_trait::async_trait;
+use willfit_core::{
+    BatchLimits, Capability, Embeddings, Error, FailureClass, Format, Model, Operation, Reply,
+    Request, RequestKind, Result, UnsupportedFeature,
+};
+use willfit_wire::{read_embeddings, read_reply};
+
+use crate::{Http, ReplyStream, Route, stream};
+
+/// Sends requests to one provider.
+///
+/// A provider implements [`route`](Self::route) and, if it can, [`count`](Self::count). Each call
+/// is one attempt: repeat it with [`Retry::run`](crate::Retry::run). Dropping a call or a stream
+/// cancels it.
+#[async_trait]
+pub trait Adapter: Debug + Send + Sync {
+    /// The provider's HTTP client.
+    fn http(&self) -> &Http;
+
+    /// Where `request` goes; `None` if the provider has no route for its kind. A plain completion
+    /// then goes as a chat of one turn, and embeddings are refused.
+    fn route(&self, model: &Model, request: &Request, stream: bool) -> Option<Route>;
+
+    /// The provider's limits on an embedding request, for a model that states none.
+    fn batch_limits(&self) -> BatchLimits {
+        BatchLimits::default()
+    }
+
+    /// The provider's own count of a chat's input tokens. By default it has none.
+    async fn count(&self, _model: &Model, _request: &Request) -> Result<u64> {
+        Err(self.http().cannot_count())
+    }
+
+    /// The reply to a chat or a plain completion.
+    async fn send(&self, model: &Model, request: &Request) -> Result<Reply> {
+        let (route, body) = prepare(self, model, request, Operation::Chat)?;
+        self.http().post(route.url, body, |answer| read_reply(route.format, answer)).await
+    }
+
+    /// The same reply, streamed. This returns once the provider has accepted the request.
+    async fn stream(&self, model: &Model, request: &Request) -> Result<ReplyStream> {
+        let (route, body) = prepare(self, model, request, Operation::Stream)?;
+        stream::open(self.http(), route, body).await
+    }
+
+    /// A vector for each of the request's inputs.
+    async fn embed(&self, model: &Model, request: &Request) -> Result<Embeddings> {
+        let (route, body) = prepare(self, model, request, Operation::Embedding)?;
+        let http = self.http();
+        let answer = http.post(route.url, body, |it| read_embeddings(route.format, it)).await?;
+        let (given, wanted) = (answer.vectors.len(), request.inputs.len());
+        if given != wanted {
+            let cause = format!("it gave {given} vectors for {wanted} inputs");
+            return Err(http.failure(FailureClass::BadAnswer, cause));
+        }
+        Ok(answer)
+    }
+}
+
+fn prepare(
+    adapter: &(impl Adapter + ?Sized),
+    model: &Model,
+    request: &Request,
+    operation: Operation,
+) -> Result<(Route, String)> {
+    if (operation == Operation::Embedding) != (request.kind == RequestKind::Embeddings) {
+        return Err(Error::config("embedding requests, and no others, are answered by `embed`"));
+    }
+    let stream = operation == Operation::Stream;
+    let capability = match (adapter.route(model, request, stream), request.kind) {
+        (Some(route), _) => return route.body(model, request, stream).map(|body| (route, body)),
+        (None, RequestKind::Completion) => {
+            // A body for the completions route must not pass through to the chat route.
+            let origin = request.origin.clone().filter(|it| it.format != Format::OpenAiChat);
+            let chat = Request { kind: RequestKind::Chat, origin, ..request.clone() };
+            return prepare(adapter, model, &chat, operation);
+        }
+        (None, RequestKind::Chat) => Capability::Chat,
+        (None, RequestKind::Embeddings) => Capability::Embeddings,
+    };
+    let model = Some(model.id.clone());
+    Err(UnsupportedFeature { profile: None, model, capability, operation }.into())
+}

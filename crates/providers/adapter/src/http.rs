@@ -1,0 +1,212 @@
+use std::{sync::Arc, time::Duration};
+
+use bytes::Bytes;
+use reqwest::{
+    Client,
+    header::{CONTENT_TYPE, HeaderMap, HeaderValue},
+};
+use serde_json::Value;
+use tokio::time::timeout;
+use url::Url;
+use willfit_core::{Error, Failure, FailureClass, Result};
+use willfit_wire::ReplyError;
+
+use crate::{
+    Endpoint,
+    answer::Answer,
+    connect::{self, Redirects},
+    key::Credential,
+};
+
+const MIB: usize = 1 << 20;
+/// The largest real listing is under 1 MiB, and the largest public data set under 10.
+const MAX_LOOKUP_BYTES: usize = 64 * MIB;
+/// A full batch of the longest embeddings is about 130 MiB of JSON.
+pub(crate) const MAX_REPLY_BYTES: usize = 256 * MIB;
+const MAX_ERROR_BYTES: usize = MIB;
+
+/// How a provider wants its key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Auth {
+    /// As `Authorization: Bearer KEY`.
+    Bearer,
+    /// In the header of this lower-case name.
+    Header(&'static str),
+}
+
+/// The HTTP client of one endpoint. It talks to no other origin, even when redirected.
+/// Clones share their connections.
+#[derive(Clone, Debug)]
+pub struct Http {
+    client: Client,
+    endpoint: Arc<Endpoint>,
+    pub(crate) credential: Option<Credential>,
+}
+
+impl Http {
+    /// A client that sends the endpoint's key and the lower-case `headers` with every request.
+    /// It opens no connection yet, and fails if the key is missing.
+    pub fn new(
+        endpoint: Endpoint,
+        auth: Auth,
+        headers: &[(&'static str, &'static str)],
+    ) -> Result<Self> {
+        let provider = endpoint.provider();
+        let credential = endpoint.key.read(provider)?;
+        let mut always = HeaderMap::new();
+        for (name, value) in headers {
+            always.insert(*name, HeaderValue::from_static(value));
+        }
+        if let Some(Credential { key, label }) = &credential {
+            let (name, prefix) = match auth {
+                Auth::Bearer => ("authorization", "Bearer "),
+                Auth::Header(name) => (name, ""),
+            };
+            let unfit = || Error::config(format!("{provider}: {label} holds a control character"));
+            always.insert(name, key.header(prefix).ok_or_else(unfit)?);
+        }
+        let client = connect::client(&endpoint, always, Redirects::SameOrigin)?;
+        Ok(Self { client, endpoint: endpoint.into(), credential })
+    }
+
+    /// The endpoint that it talks to.
+    pub fn endpoint(&self) -> &Endpoint {
+        &self.endpoint
+    }
+
+    /// The provider's name.
+    pub fn provider(&self) -> &str {
+        self.endpoint.provider()
+    }
+
+    /// Whether it sends a key.
+    pub fn has_key(&self) -> bool {
+        self.credential.is_some()
+    }
+
+    /// The base URL with `segments` appended.
+    pub fn url(&self, segments: &[&str]) -> Url {
+        self.endpoint.url(segments)
+    }
+
+    /// Gets the JSON at `url`, with retries.
+    pub async fn get(&self, url: Url) -> Result<Value> {
+        self.endpoint.retry().run(|| self.look_up(url.clone(), None)).await
+    }
+
+    /// Asks a quick question that generates nothing, once: a POST of `body`, or a GET.
+    pub async fn look_up(&self, url: Url, body: Option<String>) -> Result<Value> {
+        let fetch = self.fetch(url, body, MAX_LOOKUP_BYTES, read_json);
+        self.within(self.endpoint.timeouts.lookup, fetch).await
+    }
+
+    /// Posts `body` to a counting endpoint, once, and gives the number in the answer's `field`.
+    pub async fn count(&self, url: Url, body: String, field: &str) -> Result<u64> {
+        let tokens = self.look_up(url, Some(body)).await?[field].as_u64();
+        tokens.ok_or_else(|| self.failure(FailureClass::BadAnswer, "its answer holds no count"))
+    }
+
+    /// Posts `body` to a model, once, and reads the whole answer.
+    pub(crate) async fn post<T>(
+        &self,
+        url: Url,
+        body: String,
+        read: impl FnOnce(&[u8]) -> Result<T, ReplyError>,
+    ) -> Result<T> {
+        let fetch = self.fetch(url, Some(body), MAX_REPLY_BYTES, read);
+        self.within(self.endpoint.timeouts.reply, fetch).await
+    }
+
+    async fn fetch<T>(
+        &self,
+        url: Url,
+        body: Option<String>,
+        cap: usize,
+        read: impl FnOnce(&[u8]) -> Result<T, ReplyError>,
+    ) -> Result<T> {
+        let mut answer = self.open(url, body).await?;
+        let bytes = answer.bytes(cap).await?;
+        read(&bytes).map_err(|error| answer.unreadable(&bytes, error))
+    }
+
+    /// Sends a request, and gives its answer if the status is good.
+    pub(crate) async fn open(&self, url: Url, body: Option<String>) -> Result<Answer> {
+        if url.origin() != self.endpoint.base_url().origin() {
+            return Err(Error::config(format!("{}: a URL is not its own", self.provider())));
+        }
+        let sent = body.map(Bytes::from);
+        let request = match sent.clone() {
+            Some(body) => self.client.post(url).header(CONTENT_TYPE, "application/json").body(body),
+            None => self.client.get(url),
+        };
+        let response = request.send().await.map_err(|error| self.broken(error))?;
+        let status = response.status();
+        let mut answer = Answer::new(self.clone(), response, sent.unwrap_or_default());
+        if status.is_redirection() {
+            let cause = "it redirects to another origin or without end; set base_url to the target";
+            return Err(self.failure(FailureClass::BadAnswer, cause));
+        }
+        if !status.is_success() {
+            // The status still says something when its body cannot be had.
+            let body = answer.bytes(MAX_ERROR_BYTES).await.unwrap_or_default();
+            return Err(answer.refusal(&String::from_utf8_lossy(&body)));
+        }
+        Ok(answer)
+    }
+
+    /// Gives up on `work` after `limit`.
+    pub(crate) async fn within<T>(
+        &self,
+        limit: Duration,
+        work: impl Future<Output = Result<T>>,
+    ) -> Result<T> {
+        timeout(limit, work).await.unwrap_or_else(|_| {
+            let cause = format!("timed out after {limit:?} waiting for {}", self.endpoint.origin());
+            Err(self.failure(FailureClass::Connection, cause))
+        })
+    }
+
+    /// A failure of this provider.
+    pub fn failure(&self, class: FailureClass, message: impl Into<String>) -> Error {
+        Failure::new(self.provider(), class, message).into()
+    }
+
+    /// The error for a provider that has no counting endpoint.
+    pub fn cannot_count(&self) -> Error {
+        Error::config(format!("{} has no counting endpoint; count offline", self.provider()))
+    }
+
+    pub(crate) fn broken(&self, error: reqwest::Error) -> Error {
+        let error = error.without_url();
+        let causes =
+            std::iter::successors(Some(&error as &dyn std::error::Error), |&it| it.source());
+        let cause = causes.last().map(ToString::to_string).unwrap_or_default();
+        let origin = self.endpoint.origin();
+        self.failure(
+            FailureClass::Connection,
+            format!("the connection to {origin} failed: {cause}"),
+        )
+    }
+}
+
+fn read_json(body: &[u8]) -> Result<Value, ReplyError> {
+    let malformed = |_| ReplyError::Malformed { cause: "it is not JSON".into() };
+    let answer: Value = serde_json::from_slice(body).map_err(malformed)?;
+    match answer["error"] {
+        Value::Null => Ok(answer),
+        _ => Err(ReplyError::Reported { body: answer.to_string() }),
+    }
+}
+
+/// The text at the endpoint's base URL, with retries. For public files: it sends no key, and so
+/// may follow a redirect to another origin.
+pub async fn download(endpoint: Endpoint) -> Result<String> {
+    let client = connect::client(&endpoint, HeaderMap::new(), Redirects::Anywhere)?;
+    let http = Http { client, endpoint: endpoint.into(), credential: None };
+    let fetch = || {
+        let read = |body: &[u8]| Ok(String::from_utf8_lossy(body).into_owned());
+        let fetch = http.fetch(http.endpoint.base_url().clone(), None, MAX_LOOKUP_BYTES, read);
+        http.within(http.endpoint.timeouts.reply, fetch)
+    };
+    http.endpoint.retry().run(fetch).await
+}

@@ -1,0 +1,77 @@
+use std::{env, fmt, sync::Arc};
+
+use reqwest::header::HeaderValue;
+use willfit_core::{Error, Result};
+
+/// An API key. It has no `Display`, and its `Debug` hides it.
+#[derive(Clone)]
+pub struct ApiKey(Arc<str>);
+
+impl ApiKey {
+    /// A key, without the white space that a file or a paste leaves around it.
+    pub fn new(key: &str) -> Self {
+        Self(key.trim().into())
+    }
+
+    pub(crate) fn expose(&self) -> &str {
+        &self.0
+    }
+
+    pub(crate) fn header(&self, prefix: &str) -> Option<HeaderValue> {
+        let mut value = HeaderValue::from_str(&[prefix, &self.0].concat()).ok()?;
+        value.set_sensitive(true);
+        Some(value)
+    }
+}
+
+impl fmt::Debug for ApiKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("ApiKey(..)")
+    }
+}
+
+/// Where an endpoint's key comes from.
+#[derive(Clone, Debug)]
+pub(crate) enum KeySource {
+    None,
+    Given(ApiKey),
+    Variables(Vec<String>),
+}
+
+/// A key, and what to call it in a message.
+#[derive(Clone, Debug)]
+pub(crate) struct Credential {
+    pub(crate) key: ApiKey,
+    pub(crate) label: String,
+}
+
+impl KeySource {
+    pub(crate) fn read(&self, provider: &str) -> Result<Option<Credential>> {
+        let variables = match self {
+            Self::None => return Ok(None),
+            Self::Given(key) => {
+                return Ok(Some(Credential { key: key.clone(), label: "the key".into() }));
+            }
+            Self::Variables(variables) => variables,
+        };
+        let found = variables.iter().find_map(|name| {
+            let value = env::var(name).ok().filter(|value| !value.trim().is_empty())?;
+            Some(Credential { key: ApiKey::new(&value), label: format!("the key in {name}") })
+        });
+        found.map(Some).ok_or_else(|| {
+            let names: Vec<_> = variables.iter().map(|name| shown(name)).collect();
+            Error::config(format!("{provider} needs a key; set {}", names.join(" or ")))
+        })
+    }
+}
+
+/// People paste the key itself where its variable's name belongs.
+fn shown(name: &str) -> &str {
+    let is_word = name.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_');
+    let is_key_like = name.split('_').any(|part| part.len() > 20);
+    if is_word && !is_key_like {
+        name
+    } else {
+        "api_key_env to the name of an environment variable that holds it"
+    }
+}

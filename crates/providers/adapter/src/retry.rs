@@ -1,0 +1,49 @@
+use std::time::Duration;
+
+use backon::{ExponentialBuilder, Retryable};
+use willfit_core::{Error, Result};
+
+/// How passing failures are retried. No other failure is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Retry {
+    /// How many times a call is repeated: twice by default.
+    pub retries: usize,
+    /// The wait before the first repeat: half a second by default. It doubles each time, and
+    /// jitter adds up to as much again.
+    pub first_wait: Duration,
+    /// The longest wait: a minute by default. A provider that asks for more is not tried again.
+    pub max_wait: Duration,
+}
+
+impl Default for Retry {
+    fn default() -> Self {
+        Self {
+            retries: 2,
+            first_wait: Duration::from_millis(500),
+            max_wait: Duration::from_secs(60),
+        }
+    }
+}
+
+impl Retry {
+    /// Runs `call` until it succeeds, fails for good, or has no retries left. It never repeats
+    /// a call sooner than the provider asked.
+    pub async fn run<T, F>(self, call: impl FnMut() -> F) -> Result<T>
+    where
+        F: Future<Output = Result<T>>,
+    {
+        let backoff = ExponentialBuilder::new()
+            .with_min_delay(self.first_wait)
+            .with_max_delay(self.max_wait)
+            .with_max_times(self.retries)
+            .with_jitter();
+        call.retry(backoff).adjust(move |error, planned| self.wait(error, planned?)).await
+    }
+
+    fn wait(self, error: &Error, planned: Duration) -> Option<Duration> {
+        let Error::Provider(failure) = error else { return None };
+        let asked = failure.retry_after.unwrap_or_default();
+        (failure.class.is_passing() && asked <= self.max_wait)
+            .then(|| planned.clamp(asked, self.max_wait))
+    }
+}

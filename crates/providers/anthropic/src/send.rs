@@ -1,0 +1,26 @@
+use willfit_adapter::{Adapter, Http, Route, async_trait};
+use willfit_core::{Format, Host, Model, Request, RequestKind, Result};
+
+use crate::Anthropic;
+
+#[async_trait]
+impl Adapter for Anthropic {
+    fn http(&self) -> &Http {
+        &self.http
+    }
+
+    fn route(&self, _: &Model, request: &Request, _stream: bool) -> Option<Route> {
+        (request.kind != RequestKind::Embeddings).then(|| self.at(&["messages"]))
+    }
+
+    async fn count(&self, model: &Model, request: &Request) -> Result<u64> {
+        let route = self.at(&["messages", "count_tokens"]);
+        self.http.count(route.url.clone(), route.count_body(model, request)?, "input_tokens").await
+    }
+}
+
+impl Anthropic {
+    fn at(&self, path: &[&str]) -> Route {
+        Route { url: self.http.url(path), format: Format::Anthropic, host: Host::Anthropic }
+    }
+}

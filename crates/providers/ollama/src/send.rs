@@ -1,0 +1,24 @@
+use willfit_adapter::{Adapter, Http, Route};
+use willfit_core::{Format, Host, Model, Request, RequestKind};
+
+use crate::Ollama;
+
+impl Adapter for Ollama {
+    fn http(&self) -> &Http {
+        &self.http
+    }
+
+    fn route(&self, _: &Model, request: &Request, _stream: bool) -> Option<Route> {
+        // Never `/v1`, which ignores the flag against truncation.
+        let route = match request.kind {
+            RequestKind::Chat => "chat",
+            RequestKind::Completion => "generate",
+            RequestKind::Embeddings => "embed",
+        };
+        Some(Route {
+            url: self.http.url(&["api", route]),
+            format: Format::Ollama,
+            host: Host::Ollama,
+        })
+    }
+}

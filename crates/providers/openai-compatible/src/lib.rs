@@ -1,0 +1,52 @@
+//! Model discovery and calls for servers that take OpenAI's Chat Completions.
+//!
+//! It serves vLLM, LM Studio, DeepSeek, xAI and the like. Discovery reads the fields that those
+//! add to OpenAI's listing, and leaves the rest undeclared.
+//!
+//! ```no_run
+//! use willfit_adapter::Adapter;
+//! use willfit_core::{Model, ModelId, Request};
+//! use willfit_discovery::Discoverer;
+//! use willfit_openai_compatible::OpenAiCompatible;
+//!
+//! # async fn run() -> willfit_core::Result<()> {
+//! let provider = OpenAiCompatible::new(OpenAiCompatible::deepseek_endpoint()?)?;
+//! let listing = provider.discover().await?;
+//! let model = Model::new(ModelId::new("deepseek", &listing.models[0].id));
+//! let request = Request::builder().user("Hello").max_tokens(100).build();
+//! println!("{}", provider.send(&model, &request).await?.text);
+//! # Ok(())
+//! # }
+//! ```
+
+mod discover;
+mod lm_studio;
+mod send;
+
+use willfit_adapter::{Auth, Endpoint, Http};
+use willfit_core::Result;
+
+/// The discoverer and adapter for servers that take OpenAI's Chat Completions.
+#[derive(Clone, Debug)]
+pub struct OpenAiCompatible {
+    http: Http,
+}
+
+impl OpenAiCompatible {
+    /// The provider at `endpoint`. It fails if the endpoint's key is missing.
+    pub fn new(endpoint: Endpoint) -> Result<Self> {
+        Ok(Self { http: Http::new(endpoint, Auth::Bearer, &[])? })
+    }
+
+    /// DeepSeek's API, with the key in `DEEPSEEK_API_KEY`.
+    pub fn deepseek_endpoint() -> Result<Endpoint> {
+        let endpoint = Endpoint::new("deepseek", "https://api.deepseek.com")?;
+        Ok(endpoint.with_key_from(&["DEEPSEEK_API_KEY"]))
+    }
+
+    /// xAI's API, with the key in `XAI_API_KEY`.
+    pub fn xai_endpoint() -> Result<Endpoint> {
+        let endpoint = Endpoint::new("xai", "https://api.x.ai/v1")?;
+        Ok(endpoint.with_key_from(&["XAI_API_KEY"]))
+    }
+}

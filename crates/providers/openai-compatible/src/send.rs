@@ -1,0 +1,26 @@
+use willfit_adapter::{Adapter, Http, Route, async_trait};
+use willfit_core::{Format, Host, Model, Request, RequestKind, Result};
+
+use crate::OpenAiCompatible;
+
+#[async_trait]
+impl Adapter for OpenAiCompatible {
+    fn http(&self) -> &Http {
+        &self.http
+    }
+
+    fn route(&self, model: &Model, request: &Request, _stream: bool) -> Option<Route> {
+        (model.host != Host::DeepSeek || request.kind == RequestKind::Chat)
+            .then(|| Route::openai(self.http.url(&[]), model.host, request.kind))
+    }
+
+    /// vLLM counts at `/tokenize`, beside `/v1`.
+    async fn count(&self, model: &Model, request: &Request) -> Result<u64> {
+        if matches!(model.host, Host::DeepSeek | Host::Xai) {
+            return Err(self.http.cannot_count());
+        }
+        let url = self.http.endpoint().clone().above("v1").url(&["tokenize"]);
+        let route = Route { url, format: Format::OpenAiChat, host: model.host };
+        self.http.count(route.url.clone(), route.count_body(model, request)?, "count").await
+    }
+}

@@ -1,0 +1,42 @@
+use std::num::NonZeroU64;
+
+use willfit_adapter::{Adapter, Http, Route, async_trait};
+use willfit_core::{BatchLimits, Capability, Format, Host, Model, Request, RequestKind, Result};
+
+use crate::OpenAi;
+
+#[async_trait]
+impl Adapter for OpenAi {
+    fn http(&self) -> &Http {
+        &self.http
+    }
+
+    fn route(&self, model: &Model, request: &Request, _stream: bool) -> Option<Route> {
+        let chats = model.facts.capabilities.get(Capability::Chat) == Some(true);
+        let completes = model.facts.capabilities.get(Capability::Completion).unwrap_or(!chats);
+        match (request.kind, request.format()) {
+            (RequestKind::Chat, Some(Format::OpenAiResponses)) => {
+                Some(self.responses(&["responses"]))
+            }
+            // The completions route refuses chat models.
+            (RequestKind::Completion, _) if !completes => None,
+            (kind, _) => Some(Route::openai(self.http.url(&[]), Host::OpenAi, kind)),
+        }
+    }
+
+    fn batch_limits(&self) -> BatchLimits {
+        BatchLimits { max_inputs: NonZeroU64::new(2048), max_tokens: NonZeroU64::new(300_000) }
+    }
+
+    /// Only the Responses API counts, so any other body is counted as it would be there.
+    async fn count(&self, model: &Model, request: &Request) -> Result<u64> {
+        let route = self.responses(&["responses", "input_tokens"]);
+        self.http.count(route.url.clone(), route.count_body(model, request)?, "input_tokens").await
+    }
+}
+
+impl OpenAi {
+    fn responses(&self, path: &[&str]) -> Route {
+        Route { url: self.http.url(path), format: Format::OpenAiResponses, host: Host::OpenAi }
+    }
+}

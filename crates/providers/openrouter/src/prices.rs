@@ -1,0 +1,44 @@
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+use willfit_core::{Prices, Rates, Tier};
+use willfit_discovery::Field;
+
+/// The prices in a model's `pricing`. A router's price of -1 is unknown.
+pub(crate) fn prices(pricing: &Value) -> Prices {
+    let thresholds: BTreeSet<_> = overrides(pricing).filter_map(threshold).collect();
+    let tiers = thresholds.into_iter().map(|above| Tier { above, rates: rates(pricing, above) });
+    Prices { base: rates(pricing, 0), tiers: tiers.collect() }
+}
+
+/// The rates for a prompt of just over `tokens`. Later overrides win. One that holds only at some
+/// hours can raise a rate but not lower it, so that a worst case stays one.
+fn rates(pricing: &Value, tokens: u64) -> Rates {
+    let rate = |name: &str| {
+        let applying = overrides(pricing).filter(|it| threshold(it).unwrap_or(0) <= tokens);
+        applying.fold(pricing[name].token_price(), |rate, it| match it[name].token_price() {
+            None => rate,
+            stated if threshold(it).is_some() => stated,
+            at_some_hours => rate.and(rate.max(at_some_hours)),
+        })
+    };
+    let input = rate("prompt");
+    // One below the input price is a fee for storage, on top of that price.
+    let write = |name| rate(name).filter(|price| Some(*price) >= input);
+    Rates {
+        input,
+        output: rate("completion"),
+        cache_read: rate("input_cache_read"),
+        cache_write: write("input_cache_write"),
+        cache_write_hour: write("input_cache_write_1h"),
+    }
+}
+
+fn overrides(pricing: &Value) -> impl Iterator<Item = &Value> {
+    // Real models have up to three, and the work grows with the square of their number.
+    pricing["overrides"].as_array().into_iter().flatten().take(64)
+}
+
+fn threshold(entry: &Value) -> Option<u64> {
+    Some(entry["min_prompt_tokens"].limit()?.get())
+}
