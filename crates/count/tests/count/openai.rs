@@ -11,7 +11,8 @@ use crate::support::count;
 
 /// The tokens of a text that a test has written out by hand.
 fn tokens(text: &str) -> u64 {
-    willfit_tokenize::builtin(Vocabulary::O200k).unwrap().count(text).unwrap()
+    let o200k = willfit_tokenize::builtin(Vocabulary::O200k).expect("it is compiled in");
+    o200k.count(text).expect("any text can be counted")
 }
 
 fn user(text: &str) -> Value {

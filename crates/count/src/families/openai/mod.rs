@@ -42,7 +42,7 @@ enum Route {
     OpenRouter,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Api {
     Chat,
     Responses,
@@ -80,15 +80,12 @@ impl Rules {
                 && request.output.is_none()
                 && request.contents().all(|it| matches!(it, Content::Text(_)))
         };
-        if self.route != Route::OpenRouter || is_plain() {
+        if self.route != Route::OpenRouter || !self.model.rerouted || is_plain() {
             return through(Api::Chat).count(tally);
         }
-        let [usual, other] = match self.model.openrouter_api {
-            Api::Chat => [Api::Chat, Api::Responses],
-            Api::Responses => [Api::Responses, Api::Chat],
-        };
-        through(usual).count(tally);
-        let (tokens, other) = (tally.tokens(), tally.apart(|tally| through(other).count(tally)));
+        through(Api::Responses).count(tally);
+        let (tokens, other) =
+            (tally.tokens(), tally.apart(|tally| through(Api::Chat).count(tally)));
         if other.tokens != tokens {
             tally.doubt(
                 tokens.saturating_sub(other.tokens),

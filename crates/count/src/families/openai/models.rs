@@ -1,9 +1,6 @@
 //! What sets one OpenAI model's bill apart from another's.
 
-use super::{
-    Api,
-    images::{Budget, Images},
-};
+use super::images::{Budget, Images};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Profile {
@@ -22,8 +19,8 @@ pub(super) struct Profile {
     /// Whether the reasoning of earlier turns is kept by default.
     pub(super) keeps_reasoning: bool,
     pub(super) images: Images,
-    /// The API to which OpenRouter usually sends it.
-    pub(super) openrouter_api: Api,
+    /// Whether OpenRouter usually sends a Chat body for it on to Responses.
+    pub(super) rerouted: bool,
     /// Whether it searches or deliberates on its own, and bills that as input.
     pub(super) adds_input: bool,
     pub(super) evidence: Evidence,
@@ -60,13 +57,13 @@ const LEGACY: Profile = Profile {
     is_recent: false,
     keeps_reasoning: false,
     images: Images::tiles(85, 170),
-    openrouter_api: Api::Chat,
+    rerouted: false,
     adds_input: false,
     evidence: Evidence::Billed,
 };
 const JUNE_2023: Profile = Profile { titles: false, ..LEGACY };
 const GPT_4O: Profile = Profile { generation: Generation::Omni, ..LEGACY };
-const GPT_41: Profile = Profile { openrouter_api: Api::Responses, ..GPT_4O };
+const GPT_41: Profile = Profile { rerouted: true, ..GPT_4O };
 const O1: Profile = Profile {
     generation: Generation::Reasoner,
     reply: 2,

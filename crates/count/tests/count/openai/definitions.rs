@@ -80,6 +80,12 @@ fn an_expansion_that_is_cut_short_never_reads_as_small() {
     let deep = with_tool(&chain(5000, &["next"]));
     assert_eq!((deep.grade, deep.high), (Grade::Partial, None));
     assert!(deep.tokens > 4 * 5000, "{deep:?}");
+
+    let mut aliases: Vec<_> =
+        (1..50).map(|next| json!({"$ref": format!("#/$defs/{next}")})).collect();
+    aliases.push(json!({"description": " word".repeat(1000)}));
+    let hidden = with_tool(&json!({"properties": {"a": {"$ref": "#/$defs/0"}}, "$defs": aliases}));
+    assert!(hidden.grade == Grade::Partial && hidden.tokens > 1000, "{hidden:?}");
 }
 
 #[test]

@@ -10,8 +10,15 @@ pub(super) struct Node<'a> {
     layers: Vec<&'a Fields>,
     /// The one type that this stands for, out of a list of them.
     only: Option<&'a str>,
-    /// Whether a reference led nowhere, or back to a schema that is being written.
-    pub(super) is_broken: bool,
+    pub(super) dead_end: Option<DeadEnd>,
+}
+
+/// Why a reference was not followed.
+#[derive(Clone, Copy)]
+pub(super) enum DeadEnd {
+    Missing,
+    Cycle,
+    TooLong,
 }
 
 /// The most references in a row that are followed.
@@ -28,14 +35,13 @@ impl<'a> Node<'a> {
                 (None, Some(all)) if all.len() == 1 => all.first(),
                 _ => break,
             };
-            let is_new = |target: &&Value| !open.iter().any(|it| std::ptr::eq(*it, *target));
-            match target.filter(is_new).filter(|_| node.layers.len() < LONGEST_CHAIN) {
-                Some(target) => next = target,
-                None => {
-                    node.is_broken = true;
-                    break;
-                }
-            }
+            node.dead_end = match target {
+                None => Some(DeadEnd::Missing),
+                Some(it) if open.iter().any(|open| std::ptr::eq(*open, it)) => Some(DeadEnd::Cycle),
+                Some(_) => (node.layers.len() == LONGEST_CHAIN).then_some(DeadEnd::TooLong),
+            };
+            let (None, Some(target)) = (node.dead_end, target) else { break };
+            next = target;
             open.push(next);
         }
         node

@@ -4,7 +4,10 @@ use std::collections::HashSet;
 
 use serde_json::{Map, Value};
 
-use super::{Writer, ample_tokens, comment, keywords, node::Node};
+use super::{
+    Writer, ample_tokens, comment, keywords,
+    node::{DeadEnd, Node},
+};
 
 /// References can nest a schema without end. OpenAI's own limit for strict schemas is 10.
 const DEEPEST: usize = 64;
@@ -43,11 +46,17 @@ impl<'w, 'a> Walk<'w, 'a> {
     fn schema(&mut self, schema: &'a Value, is_variant: bool) -> Written {
         let open = self.open.len();
         let node = Node::new(schema, self.root, &mut self.open);
-        if node.is_broken {
-            // The server may unroll a cycle once before it gives up.
-            let unrolled = self.writer.size(self.open.last().copied().unwrap_or(schema));
-            self.writer.doubt(4, ample_tokens(unrolled));
+        // The server may unroll a cycle once, or find a target by other means.
+        let unwritten = match node.dead_end {
+            Some(DeadEnd::Cycle) => self.open.last().copied(),
+            Some(DeadEnd::Missing) => Some(self.root),
+            Some(DeadEnd::TooLong) | None => None,
+        };
+        if let Some(unwritten) = unwritten {
+            let size = self.writer.size(unwritten);
+            self.writer.doubt(4, ample_tokens(size));
         }
+        self.is_cut |= matches!(node.dead_end, Some(DeadEnd::TooLong));
         let written = self.node(&node, is_variant);
         self.open.truncate(open);
         written
