@@ -2,7 +2,7 @@
 
 use willfit_core::{Media, MediaKind, Span};
 
-use super::{Api, Prompt};
+use super::{Api, Prompt, Route};
 use crate::{
     families::generic,
     media::{Measured, Page},
@@ -21,7 +21,9 @@ const US_LETTER_PIXELS: (u32, u32) = (1224, 1584);
 /// `beside_text` says whether the message that holds it also has text.
 pub(super) fn count(prompt: Prompt, media: &Media, beside_text: bool, tally: &mut Tally) {
     let (images, detail) = (prompt.model.images, media.detail.as_deref());
-    let preamble = if prompt.api == Api::Chat { FILE_PREAMBLE } else { 0 };
+    // OpenRouter's bills for files have not shown it.
+    let has_preamble = prompt.api == Api::Chat && prompt.route != Route::OpenRouter;
+    let preamble = if has_preamble { FILE_PREAMBLE } else { 0 };
     match &*tally.media(media) {
         &Measured::Image { width, height } => {
             let why = "the published formula for this image leaves a few tokens open";

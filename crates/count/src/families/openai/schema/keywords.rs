@@ -54,7 +54,9 @@ pub(super) fn weigh_unknown(node: &Node, writer: &mut Writer) {
         writer.spend(if key == "$ref" { value.as_str().map_or(1, str::len) } else { 1 });
         let lists = [KNOWN, NUMBER_BOUNDS, STRING_BOUNDS, ARRAY_BOUNDS];
         if !lists.iter().any(|list| list.contains(&key.as_str())) {
-            let size = writer.size(value);
+            // As a list of two types, a nullable schema repeats its description for each.
+            let repeated = if key == "nullable" { node.text("description").len() } else { 0 };
+            let size = writer.size(value) + repeated;
             writer.doubt(0, 8 + ample_tokens(key.len() + size));
         }
     }

@@ -1,6 +1,6 @@
 //! The parameters of one tool as a TypeScript type.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::{Map, Value};
 
@@ -18,6 +18,8 @@ pub(super) struct Walk<'w, 'a> {
     /// Whether the server has made every property required, and each list of types an `anyOf`.
     normalised: bool,
     open: Vec<&'a Value>,
+    /// The sizes of the schemas at which references have ended.
+    sizes: HashMap<*const Value, usize>,
     depth: usize,
     is_cut: bool,
 }
@@ -37,7 +39,15 @@ impl<'w, 'a> Walk<'w, 'a> {
         root: &'a Value,
         normalised: bool,
     ) -> (String, bool) {
-        let mut walk = Self { writer, root, normalised, open: vec![root], depth: 0, is_cut: false };
+        let mut walk = Self {
+            writer,
+            root,
+            normalised,
+            open: vec![root],
+            sizes: HashMap::new(),
+            depth: 0,
+            is_cut: false,
+        };
         let Written { head, body, .. } = walk.schema(root, false);
         let is_empty = matches!(body.as_str(), "any" | "object");
         (if is_empty { String::new() } else { format!("_: {head}{body}") }, walk.is_cut)
@@ -53,7 +63,7 @@ impl<'w, 'a> Walk<'w, 'a> {
             Some(DeadEnd::TooLong) | None => None,
         };
         if let Some(unwritten) = unwritten {
-            let size = self.writer.size(unwritten);
+            let size = *self.sizes.entry(unwritten).or_insert_with(|| self.writer.size(unwritten));
             self.writer.doubt(4, ample_tokens(size));
         }
         self.is_cut |= matches!(node.dead_end, Some(DeadEnd::TooLong));

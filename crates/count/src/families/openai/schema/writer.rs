@@ -50,7 +50,9 @@ impl Writer {
             tally.doubt(self.below, self.above, why);
         }
         if self.cut > 0 {
-            let tokens = self.cut as u64 / 4;
+            // The work may have run out before much was written, and what is left is larger still.
+            let unwritten = if self.is_spent() { MOST_BYTES / 4 } else { 0 };
+            let tokens = self.cut.max(unwritten) as u64 / 4;
             tally.add(Share::Tools, Span::new(0, tokens, tokens));
             tally.unseen("a tool's schema is too large or too deep to expand in full");
         }
