@@ -6,7 +6,10 @@ use indexmap::IndexMap;
 use serde_json::value::RawValue;
 use willfit_core::{Error, Origin, Request, Result};
 
-use crate::{codec::list_field, json::spells};
+use crate::{
+    codec::list_field,
+    json::{span, spells},
+};
 
 /// The body that `request` was read from, with only the messages whose
 /// [`index`](willfit_core::Message::index) is in `keep`. Every other byte stays as it was.
@@ -48,9 +51,5 @@ fn field<'a>(object: &'a str, name: &str) -> Option<&'a str> {
 /// Where in `body` each item of `list` lies.
 fn item_spans(body: &str, list: &str) -> Option<Vec<Range<usize>>> {
     let items: Vec<&RawValue> = serde_json::from_str(list).ok()?;
-    let span = |item: &RawValue| {
-        let start = item.get().as_ptr().addr() - body.as_ptr().addr();
-        start..start + item.get().len()
-    };
-    Some(items.into_iter().map(span).collect())
+    items.into_iter().map(|item| span(body, item.get())).collect()
 }

@@ -1,8 +1,8 @@
 use std::mem;
 
-use willfit_core::{RequestKind, Result};
+use willfit_core::{Error, RequestKind, Result};
 
-use crate::{json::Patch, render::Job};
+use crate::{MAX_BYTES, json::Patch, render::Job};
 
 pub(super) fn for_sending(body: &mut Patch<'_>, job: &Job<'_>) -> Result<()> {
     body.flatten("generateContentRequest")?;
@@ -32,6 +32,13 @@ fn as_batch(body: &mut Patch<'_>, job: &Job<'_>) -> Result<()> {
     body.edit_objects("requests", |entries| {
         if settings.get("content").is_some() {
             entries.push(Patch::default());
+        }
+        if settings.to_json()?.len().saturating_mul(entries.len()) > MAX_BYTES {
+            return Err(Error::TooLarge {
+                what: "the batch",
+                limit: MAX_BYTES as u64,
+                unit: "bytes",
+            });
         }
         entries.iter_mut().for_each(|entry| entry.set_all(&settings));
         Ok(())

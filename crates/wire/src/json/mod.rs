@@ -8,7 +8,7 @@ mod object;
 mod parse;
 mod patch;
 
-use std::borrow::Cow;
+use std::{borrow::Cow, ops::Range};
 
 use serde_json::{Number, Value};
 
@@ -136,6 +136,12 @@ impl<'a> Json<'a> {
         };
         Fault::new(format_args!("expected {wanted}, found {found}"))
     }
+}
+
+/// Where `slice` lies in `text`, if it is a slice of it. An unescaped string is a copy.
+pub(crate) fn span(text: &str, slice: &str) -> Option<Range<usize>> {
+    let start = slice.as_ptr().addr().checked_sub(text.as_ptr().addr())?;
+    Some(start..start + slice.len()).filter(|span| span.end <= text.len())
 }
 
 impl From<Json<'_>> for Value {

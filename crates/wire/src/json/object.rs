@@ -22,6 +22,7 @@ impl<'a> Object<'a> {
         self.0.iter().filter(|(_, it)| !matches!(it, Json::Null)).map(|(name, it)| (&**name, it))
     }
 
+    #[inline]
     pub(crate) fn peek(&self, name: &str) -> Option<&Json<'a>> {
         self.position(name).map(|at| &self.0[at].1)
     }
@@ -30,16 +31,24 @@ impl<'a> Object<'a> {
         self.peek(name)?.as_str()
     }
 
+    /// The items of a field; none unless it is an array.
+    pub(crate) fn peek_items(&self, name: &str) -> &[Json<'a>] {
+        self.peek(name).map_or(&[], Json::items)
+    }
+
+    #[inline]
     pub(crate) fn has(&self, name: &str) -> bool {
         self.position(name).is_some()
     }
 
     /// Removes a field as it is.
+    #[inline]
     pub(crate) fn take(&mut self, name: &str) -> Option<Json<'a>> {
         self.remove(name).map(|(_, value)| value)
     }
 
     /// Removes a field and reads it.
+    #[inline]
     pub(crate) fn get<T>(
         &mut self,
         name: &str,
@@ -50,6 +59,7 @@ impl<'a> Object<'a> {
     }
 
     /// Removes and reads a field that must be there.
+    #[inline]
     pub(crate) fn need<T>(
         &mut self,
         name: &str,
@@ -58,6 +68,7 @@ impl<'a> Object<'a> {
         self.get(name, read)?.ok_or_else(|| Fault::missing(name))
     }
 
+    #[inline]
     pub(crate) fn string(&mut self, name: &str) -> Parsed<Option<String>> {
         self.get(name, Json::string)
     }
@@ -125,13 +136,18 @@ impl<'a> Object<'a> {
         Json::Object(self).into()
     }
 
+    // Inlined, each comparison is with a constant, and most lookups are for absent fields.
+    #[inline(always)]
     fn position(&self, name: &str) -> Option<usize> {
         self.0.iter().rposition(|(it, value)| spells(it, name) && !matches!(value, Json::Null))
     }
 
+    #[inline(always)]
     fn remove(&mut self, name: &str) -> Option<(Cow<'a, str>, Json<'a>)> {
         let field = self.0.remove(self.position(name)?);
-        self.0.retain(|(written, _)| !spells(written, name));
+        if self.0.iter().any(|(written, _)| spells(written, name)) {
+            self.0.retain(|(written, _)| !spells(written, name));
+        }
         Some(field)
     }
 }
@@ -143,10 +159,15 @@ impl<'a> From<&'a Extra> for Object<'a> {
 }
 
 /// Whether `written` is `name` or its snake_case form.
+#[inline(always)]
 pub(crate) fn spells(written: &str, name: &str) -> bool {
-    if written.len() <= name.len() {
-        return written == name;
-    }
+    written == name
+        || written.len() > name.len()
+            && written.bytes().next() == name.bytes().next()
+            && is_snake_case_of(written, name)
+}
+
+fn is_snake_case_of(written: &str, name: &str) -> bool {
     let mut rest = written.bytes();
     let same = name.bytes().all(|letter| {
         (!letter.is_ascii_uppercase() || rest.next() == Some(b'_'))

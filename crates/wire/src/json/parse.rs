@@ -1,10 +1,11 @@
-use std::{borrow::Cow, fmt};
+//! Text to a tree. jiter scans strings with vector instructions, and strings are most of a body.
 
-use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
-use serde_json::Number;
+use std::borrow::Cow;
+
+use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 use willfit_core::Error;
 
-use super::{Json, Object};
+use super::{Json, Object, span};
 
 /// How deeply a body's arrays and objects may nest.
 pub const MAX_DEPTH: usize = 120;
@@ -20,111 +21,114 @@ pub(crate) enum ParseError {
 }
 
 pub(crate) fn parse(text: &str) -> Result<Json<'_>, ParseError> {
-    let mut parser = serde_json::Deserializer::from_str(text);
-    let mut builder = Builder::default();
-    let json = builder.deserialize(&mut parser).and_then(|json| parser.end().map(|()| json));
-    json.map_err(|error| builder.refusal().map_or_else(|| explain(&error), ParseError::Refused))
+    let mut parser =
+        Parser { text, jiter: Jiter::new(text.as_bytes()), fields: Vec::new(), values: 0 };
+    parser.document().map_err(|stop| match *stop {
+        Stop::Invalid(error) => explain(&error, &parser.jiter),
+        Stop::Limit { what, limit, unit } => {
+            ParseError::Refused(Error::TooLarge { what, limit: limit as u64, unit })
+        }
+    })
 }
 
-fn explain(error: &serde_json::Error) -> ParseError {
-    let place = format!("line {} column {}", error.line(), error.column());
-    let cause = error.to_string().replace(&format!(" at {place}"), "");
-    // serde_json has two wordings for a lone surrogate, and one of them does not name it.
-    if cause.ends_with("hex escape") {
-        let cause = "a lone surrogate escape (half of a character, \\ud800 to \\udfff); remove it";
-        return ParseError::Refused(Error::invalid(place, cause));
+fn explain(error: &JiterError, jiter: &Jiter<'_>) -> ParseError {
+    use JsonErrorType::{LoneLeadingSurrogateInHexEscape, UnexpectedEndOfHexEscape};
+
+    let place = error.get_position(jiter).to_string();
+    match &error.error_type {
+        JiterErrorType::JsonError(LoneLeadingSurrogateInHexEscape | UnexpectedEndOfHexEscape) => {
+            let cause =
+                "a lone surrogate escape (half of a character, \\ud800 to \\udfff); remove it";
+            ParseError::Refused(Error::invalid(place, cause))
+        }
+        cause => ParseError::Syntax { place, cause: cause.to_string() },
     }
-    ParseError::Syntax { place, cause }
 }
 
-#[derive(Default)]
-struct Builder<'a> {
+enum Stop {
+    Invalid(JiterError),
+    Limit { what: &'static str, limit: usize, unit: &'static str },
+}
+
+impl From<JiterError> for Box<Stop> {
+    fn from(error: JiterError) -> Self {
+        Self::new(Stop::Invalid(error))
+    }
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    jiter: Jiter<'a>,
     /// The fields of all open objects, so that each is allocated once and at its exact size.
     fields: Vec<(Cow<'a, str>, Json<'a>)>,
-    depth: usize,
     values: usize,
 }
 
-impl Builder<'_> {
-    fn refusal(&self) -> Option<Error> {
-        let (what, limit, unit) = match self {
-            Self { depth, .. } if *depth > MAX_DEPTH => ("the body's nesting", MAX_DEPTH, "levels"),
-            Self { values, .. } if *values > MAX_VALUES => ("the body", MAX_VALUES, "JSON values"),
-            _ => return None,
-        };
-        Some(Error::TooLarge { what, limit: limit as u64, unit })
+impl<'a> Parser<'a> {
+    fn document(&mut self) -> Result<Json<'a>, Box<Stop>> {
+        let first = self.jiter.peek()?;
+        let json = self.value(first, 0)?;
+        self.jiter.finish()?;
+        Ok(json)
     }
-}
 
-impl<'a> DeserializeSeed<'a> for &mut Builder<'a> {
-    type Value = Json<'a>;
-
-    fn deserialize<D: Deserializer<'a>>(self, from: D) -> Result<Json<'a>, D::Error> {
+    fn value(&mut self, first: Peek, depth: usize) -> Result<Json<'a>, Box<Stop>> {
         self.values += 1;
-        if let Some(refusal) = self.refusal() {
-            return Err(de::Error::custom(refusal));
+        if depth > MAX_DEPTH {
+            return Err(Stop::Limit {
+                what: "the body's nesting",
+                limit: MAX_DEPTH,
+                unit: "levels",
+            }
+            .into());
         }
-        from.deserialize_any(self)
-    }
-}
-
-impl<'a> Visitor<'a> for &mut Builder<'a> {
-    type Value = Json<'a>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("JSON")
-    }
-
-    fn visit_unit<E>(self) -> Result<Json<'a>, E> {
-        Ok(Json::Null)
-    }
-
-    fn visit_bool<E>(self, flag: bool) -> Result<Json<'a>, E> {
-        Ok(Json::Bool(flag))
-    }
-
-    fn visit_u64<E>(self, number: u64) -> Result<Json<'a>, E> {
-        Ok(Json::Number(number.into()))
-    }
-
-    fn visit_i64<E>(self, number: i64) -> Result<Json<'a>, E> {
-        Ok(Json::Number(number.into()))
-    }
-
-    fn visit_f64<E>(self, number: f64) -> Result<Json<'a>, E> {
-        Ok(Number::from_f64(number).map_or(Json::Null, Json::Number))
-    }
-
-    fn visit_borrowed_str<E>(self, text: &'a str) -> Result<Json<'a>, E> {
-        Ok(Json::String(text.into()))
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Json<'a>, E> {
-        Ok(Json::String(text.to_owned().into()))
-    }
-
-    fn visit_seq<A: SeqAccess<'a>>(self, mut array: A) -> Result<Json<'a>, A::Error> {
-        self.depth += 1;
-        let mut items = Vec::new();
-        while let Some(item) = array.next_element_seed(&mut *self)? {
-            items.push(item);
+        if self.values > MAX_VALUES {
+            return Err(
+                Stop::Limit { what: "the body", limit: MAX_VALUES, unit: "JSON values" }.into()
+            );
         }
-        self.depth -= 1;
-        Ok(Json::Array(items))
+        Ok(match first {
+            Peek::String => Json::String(borrowed(self.text, self.jiter.known_str()?)),
+            Peek::Object => Json::Object(self.object(depth + 1)?),
+            Peek::Array => Json::Array(self.array(depth + 1)?),
+            Peek::Null => self.jiter.known_null().map(|()| Json::Null)?,
+            Peek::True | Peek::False => Json::Bool(self.jiter.known_bool(first)?),
+            _ => self.number(first)?,
+        })
     }
 
-    fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<Json<'a>, A::Error> {
-        self.depth += 1;
+    fn array(&mut self, depth: usize) -> Result<Vec<Json<'a>>, Box<Stop>> {
+        let mut next = self.jiter.known_array()?;
+        // Most lists of parts and of calls hold one.
+        let mut items = Vec::with_capacity(next.iter().len());
+        while let Some(first) = next {
+            items.push(self.value(first, depth)?);
+            next = self.jiter.array_step()?;
+        }
+        Ok(items)
+    }
+
+    fn object(&mut self, depth: usize) -> Result<Object<'a>, Box<Stop>> {
         let start = self.fields.len();
-        while let Some(Name(name)) = object.next_key()? {
-            let value = object.next_value_seed(&mut *self)?;
+        let mut next = self.jiter.known_object()?;
+        while let Some(name) = next.map(|name| borrowed(self.text, name)) {
+            let first = self.jiter.peek()?;
+            let value = self.value(first, depth)?;
             self.fields.push((name, value));
+            next = self.jiter.next_key()?;
         }
-        self.depth -= 1;
-        Ok(Json::Object(Object(self.fields.drain(start..).collect())))
+        Ok(Object(self.fields.drain(start..).collect()))
+    }
+
+    fn number(&mut self, first: Peek) -> Result<Json<'a>, JiterError> {
+        let index = self.jiter.current_index();
+        let number = serde_json::from_slice(self.jiter.known_number_bytes(first)?);
+        let error_type = JiterErrorType::JsonError(JsonErrorType::NumberOutOfRange);
+        number.map(Json::Number).map_err(|_| JiterError { error_type, index })
     }
 }
 
-/// A bare `Cow` would always be copied.
-#[derive(serde::Deserialize)]
-struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
+/// jiter lends a string only until its next step, even where that is a slice of the text.
+fn borrowed<'a>(text: &'a str, string: &str) -> Cow<'a, str> {
+    span(text, string).map_or_else(|| string.to_owned().into(), |span| text[span].into())
+}

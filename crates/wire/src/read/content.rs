@@ -1,5 +1,7 @@
 //! Messages and parts, as far as the formats write them alike.
 
+use std::borrow::Cow;
+
 use willfit_core::{CacheTtl, Content, Message, Part, Role, Thought};
 
 use crate::json::{Fault, Json, Object, Parsed};
@@ -60,7 +62,7 @@ pub(crate) fn parts<'a>(
 }
 
 /// An object's `type`, which is left in place.
-pub(crate) fn kind<'a>(fields: &Object<'a>) -> Parsed<Option<std::borrow::Cow<'a, str>>> {
+pub(crate) fn kind<'a>(fields: &Object<'a>) -> Parsed<Option<Cow<'a, str>>> {
     let kind = fields.peek("type").map(|kind| kind.clone().text());
     kind.transpose().map_err(|fault| fault.in_field("type"))
 }

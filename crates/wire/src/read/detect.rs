@@ -44,11 +44,12 @@ pub(super) fn format(
         Json::Object(body) if body.has("messages") => Signs::of_body(body).decide(hint)?,
         Json::Object(body) if body.has("contents") || body.has("generateContentRequest") => Gemini,
         Json::Object(body) if body.has("input") => of_input(body, hint)?,
-        Json::Object(body) if body.has("model") && body.has("prompt") => match &body.peek("prompt")
-        {
-            Some(Json::Object(_)) => OpenAiResponses,
-            _ => Signs::of_prompt(body).decide(hint)?,
-        },
+        Json::Object(body) if body.has("model") && body.has("prompt") => {
+            match body.peek("prompt") {
+                Some(Json::Object(_)) => OpenAiResponses,
+                _ => Signs::of_prompt(body).decide(hint)?,
+            }
+        }
         _ => return Ok(None),
     };
     Ok(Some(format))
@@ -61,7 +62,11 @@ fn of_bare_list(items: &[Json<'_>], hint: impl FnOnce() -> Hint) -> Result<Optio
         return Ok(None);
     }
     let is_responses = |item: &Json<'_>| {
-        let mut kinds = listed(item, "content").iter().filter_map(|part| part.peek_str("type"));
+        let mut kinds = item
+            .peek("content")
+            .into_iter()
+            .flat_map(Json::items)
+            .filter_map(|part| part.peek_str("type"));
         !has_role(item)
             || kinds
                 .any(|it| matches!(it, "input_text" | "input_image" | "input_file" | "output_text"))
@@ -79,7 +84,7 @@ fn of_bare_list(items: &[Json<'_>], hint: impl FnOnce() -> Hint) -> Result<Optio
 
 fn of_input(body: &Object<'_>, hint: impl FnOnce() -> Hint) -> Result<Format> {
     let has_any = |names: &[&str]| names.iter().any(|name| body.has(name));
-    let first = body.peek("input").and_then(|input| input.items().first());
+    let first = body.peek_items("input").first();
     if matches!(first, Some(Json::Object(_))) || has_any(RESPONSES_FIELDS) {
         Ok(OpenAiResponses)
     } else if has_any(&["keep_alive", "options", "truncate"]) {
@@ -254,8 +259,4 @@ fn formats_with_field(name: &str) -> &'static [Format] {
         "logprobs" | "top_logprobs" => &[OpenAiChat, Ollama],
         _ => &RIVALS,
     }
-}
-
-fn listed<'j, 'a>(json: &'j Json<'a>, name: &str) -> &'j [Json<'a>] {
-    json.peek(name).map_or(&[], Json::items)
 }

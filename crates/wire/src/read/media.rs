@@ -5,7 +5,7 @@ use std::{borrow::Cow, sync::Arc};
 use willfit_core::{Base64, Media, MediaKind, MediaSource};
 
 use super::Body;
-use crate::json::{Json, Parsed};
+use crate::json::{Json, Parsed, span};
 
 /// Media at a URL, or inline if that is a base64 `data:` URL.
 pub(crate) fn from_url(kind: MediaKind, url: Json<'_>, body: &Body) -> Parsed<Media> {
@@ -46,10 +46,7 @@ fn data_url(url: &str) -> Option<(Option<String>, usize)> {
 }
 
 fn inline(text: Cow<'_, str>, start: usize, body: &Body) -> MediaSource {
-    let offset = text.as_ptr().addr().checked_sub(body.as_ptr().addr());
-    let shared =
-        offset.and_then(|at| Base64::shared(Arc::clone(body), at + start..at + text.len()));
-    // A string with escapes in it is no longer a slice of the body.
+    let shared = span(body, &text[start..]).and_then(|span| Base64::shared(Arc::clone(body), span));
     MediaSource::Inline(shared.unwrap_or_else(|| {
         let mut data = text.into_owned();
         data.drain(..start);

@@ -1,6 +1,8 @@
 //! Top-level settings that several formats write alike.
 
-use willfit_core::{EmbeddingInput, OutputFormat, Reasoning, ReasoningMode, Request, RequestKind};
+use willfit_core::{
+    EmbeddingInput, OutputFormat, Reasoning, ReasoningMode, Request, RequestKind, Schema,
+};
 
 use super::tools;
 use crate::json::{Fault, Json, Object, Parsed};
@@ -41,7 +43,7 @@ pub(crate) fn output_format(fields: &mut Object<'_>) -> Parsed<Option<OutputForm
     }
 }
 
-pub(crate) fn unnamed_schema(schema: willfit_core::Schema) -> OutputFormat {
+pub(crate) fn unnamed_schema(schema: Schema) -> OutputFormat {
     OutputFormat::Schema { name: None, description: None, schema, strict: None }
 }
 

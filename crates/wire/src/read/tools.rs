@@ -9,6 +9,10 @@ use willfit_core::{
 use super::content;
 use crate::json::{Json, Object, Parsed};
 
+/// Providers allow a tool's name 128 bytes at most. A far longer one is not copied into every
+/// result, which could multiply the body's size.
+const MAX_NAME: usize = 1024;
+
 /// A tool whose definition is nested under its type, as in Chat Completions and Ollama.
 pub(crate) fn nested_tool(json: Json<'_>) -> Parsed<Tool> {
     let mut fields = json.object()?;
@@ -104,7 +108,9 @@ pub(super) fn name_results(messages: &mut [Message]) {
             }
             Content::ToolResult(ToolResult { call_id, name, .. }) => {
                 let called = call_id.as_deref().map_or(turn.get(answered), |id| by_id.get(id));
-                *name = name.take().or_else(|| called.map(|&name| name.to_owned()));
+                *name = name
+                    .take()
+                    .or_else(|| called.filter(|it| it.len() <= MAX_NAME).map(|&it| it.to_owned()));
                 answered += 1;
             }
             _ => {}

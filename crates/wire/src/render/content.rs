@@ -1,6 +1,9 @@
 //! Messages, parts and tools on their way into a format.
 
-use std::collections::{HashMap, VecDeque};
+use std::{
+    borrow::Cow,
+    collections::{HashMap, VecDeque},
+};
 
 use serde_json::{Value, json};
 use willfit_core::{
@@ -105,7 +108,7 @@ impl Job<'_> {
             return Ok(json!({}));
         }
         let arguments = call.arguments.to_json().filter(|json| json.is_object());
-        let arguments = arguments.map(std::borrow::Cow::into_owned);
+        let arguments = arguments.map(Cow::into_owned);
         arguments.ok_or_else(|| self.refuse("a tool call whose arguments are not a JSON object"))
     }
 

@@ -153,7 +153,11 @@ fn is_path(dotted: &str, path: &[&str]) -> bool {
 
 fn put(body: &mut Extra, path: &[&str], value: Value) {
     let [name, rest @ ..] = path else { return };
-    let name = body.keys().find(|it| spells(name, it)).map_or(*name, String::as_str).to_owned();
+    // A group that has been written already is in Gemini's camelCase.
+    let group = ["generationConfig", "thinkingConfig", "toolConfig"]
+        .into_iter()
+        .find(|it| spells(name, it));
+    let name = group.unwrap_or(name);
     match (body.entry(name).or_insert_with(|| json!({})), value) {
         (Value::Object(group), value) if !rest.is_empty() => put(group, rest, value),
         (Value::Object(group), Value::Object(more)) => group.extend(more),

@@ -1,4 +1,3 @@
-use serde::de::IgnoredAny;
 use serde_json::Value;
 use willfit_core::{Arguments, Content, Finish, Message, Part, Reply, Role};
 
@@ -58,7 +57,7 @@ fn check(arguments: &mut Arguments) -> Option<Finish> {
     if text.trim().is_empty() {
         *text = "{}".into();
     }
-    let error = serde_json::from_str::<IgnoredAny>(text).err()?;
+    let error = serde_json::from_str::<Value>(text).err()?;
     Some(if error.is_eof() {
         Finish::OutputCap
     } else {

@@ -24,6 +24,12 @@ fn a_result_takes_the_name_of_its_call() {
 }
 
 #[test]
+fn an_absurd_name_is_not_copied_into_each_result() {
+    let body = sdk_body().to_string().replace("weather", &"w".repeat(100_000));
+    assert_eq!(request(body).messages[4].tool_results().next().unwrap().name, None);
+}
+
+#[test]
 fn inline_media_points_into_the_body() {
     let request = request(sdk_body());
     let Content::Media(media) = &request.messages[1].parts[0].content else { panic!() };

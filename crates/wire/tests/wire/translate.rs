@@ -159,6 +159,18 @@ fn a_builders_options_go_through_under_the_formats_names() {
 }
 
 #[test]
+fn a_builders_group_of_options_joins_the_one_that_is_written() {
+    let config = json!({"thinking_config": {"includeThoughts": true}, "speechConfig": {"a": 1}});
+    let request = Request::builder()
+        .output_schema("s", json!({}))
+        .option("generation_config", config)
+        .build();
+    let expected = json!({"responseMimeType": "application/json", "responseJsonSchema": {},
+        "thinkingConfig": {"includeThoughts": true}, "speechConfig": {"a": 1}});
+    assert_eq!(rendered(&request, Format::Gemini, "gemini/m")["generationConfig"], expected);
+}
+
+#[test]
 fn a_completion_is_a_prompt_where_the_format_has_one() {
     let request = Request::builder().completion("Once").max_tokens(5).build();
     let expected = json!({"model": "m", "prompt": "Once", "max_tokens": 5});

@@ -72,14 +72,13 @@ fn reasoning(top: &mut Object<'_>) -> Parsed<Reasoning> {
 }
 
 fn asks_for_truncation(top: &Object<'_>) -> bool {
-    let transforms = top.peek("transforms").map_or(&[][..], Json::items);
-    transforms.iter().any(|transform| transform.as_str() == Some("middle-out"))
+    top.peek_items("transforms").iter().any(|transform| transform.as_str() == Some("middle-out"))
         || has_plugin(top, "context-compression")
         || top.has("truncate_prompt_tokens")
 }
 
 fn has_plugin(top: &Object<'_>, id: &str) -> bool {
-    top.peek("plugins").into_iter().flat_map(Json::items).any(|plugin| {
+    top.peek_items("plugins").iter().any(|plugin| {
         plugin.peek_str("id") == Some(id)
             && !matches!(plugin.peek("enabled"), Some(Json::Bool(false)))
     })

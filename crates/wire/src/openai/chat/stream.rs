@@ -101,10 +101,10 @@ impl Pieces {
     /// a new object.
     fn push(&mut self, piece: Extra, identity: &str) {
         let index = piece.get("index").and_then(Value::as_u64);
-        let identity =
-            |it: &Extra| it.get(identity).filter(|it| !it.is_null() && *it != "").cloned();
         let continues = |&at: &usize| {
-            identity(&piece).zip(identity(&self.whole[at])).is_none_or(|(new, old)| new == old)
+            let [new, old] = [&piece, &self.whole[at]]
+                .map(|it| it.get(identity)?.as_str().filter(|it| !it.is_empty()));
+            new.zip(old).is_none_or(|(new, old)| new == old)
         };
         if let Some(at) = self.positions.get(&index).copied().filter(continues) {
             merge(&mut self.whole[at], piece, GROWING);

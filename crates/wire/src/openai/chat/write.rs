@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 use willfit_core::{
-    Content, Extra, Host, Media, MediaKind, MediaSource, Message, Part, ReasoningMode, RequestKind,
-    Result, Role, Thought, Tool, ToolKind, ToolResult,
+    CacheTtl, Content, Error, Extra, Host, Media, MediaKind, MediaSource, Message, Part,
+    ReasoningMode, RequestKind, Result, Role, Thought, Tool, ToolKind, ToolResult,
 };
 
 use crate::{
@@ -68,7 +68,7 @@ fn tool(job: &Job<'_>, tool: &Tool) -> Result<Extra> {
 }
 
 /// Only OpenRouter takes marks for the cache. The others cache unasked.
-fn cache_control(job: &Job<'_>, cache: Option<willfit_core::CacheTtl>) -> Option<Value> {
+fn cache_control(job: &Job<'_>, cache: Option<CacheTtl>) -> Option<Value> {
     content::cache_control(cache.filter(|_| job.host() == Host::OpenRouter))
 }
 
@@ -168,7 +168,7 @@ fn written_part(job: &Job<'_>, part: &Part) -> Result<Extra> {
 }
 
 fn media_part(job: &Job<'_>, media: &Media) -> Result<Extra> {
-    let link = || Ok::<_, willfit_core::Error>(object().with("url", job.url(media)?));
+    let link = || Ok::<_, Error>(object().with("url", job.url(media)?));
     let is_remote = matches!(media.source, MediaSource::Url(_));
     match (media.kind, job.host()) {
         (MediaKind::Image, _) => {

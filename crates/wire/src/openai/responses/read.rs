@@ -22,7 +22,7 @@ pub(super) fn request(top: &mut Object<'_>, body: &Body) -> Parsed<Request> {
     };
     content::prepend_system(&mut messages, top.get("instructions", |it| parts(it, body))?);
     let output = top.within("text", |text| text.within("format", settings::output_format))?;
-    let compacts = top.peek("context_management").is_some_and(|it| !it.items().is_empty());
+    let compacts = !top.peek_items("context_management").is_empty();
     Ok(Request {
         messages,
         tools: top.list("tools", tool)?,
@@ -84,8 +84,8 @@ pub(super) fn item(mut fields: Object<'_>, body: &Body) -> Parsed<Message> {
 
 /// Leaves `summary` and `content` in place, since one text cannot say which it came from.
 fn reasoning(fields: &mut Object<'_>) -> Parsed<Content> {
-    let lists = ["content", "summary"].into_iter().filter_map(|name| fields.peek(name));
-    let pieces = lists.map(Json::items).find(|pieces| !pieces.is_empty()).unwrap_or_default();
+    let mut lists = ["content", "summary"].into_iter().map(|name| fields.peek_items(name));
+    let pieces = lists.find(|pieces| !pieces.is_empty()).unwrap_or_default();
     let texts: Vec<_> = pieces.iter().filter_map(|piece| piece.peek_str("text")).collect();
     let text = texts.join("\n\n");
     let encrypted = fields.string("encrypted_content")?;

@@ -1,4 +1,4 @@
-use std::{collections::HashSet, slice};
+use std::{collections::HashSet, mem, slice};
 
 use serde_json::json;
 use willfit_core::{
@@ -20,13 +20,14 @@ pub(super) fn body(job: &Job<'_>) -> Result<Extra> {
     let mut writer = Writer { job, ids: CallIds::default(), custom_calls: HashSet::new() };
     let mut items = Vec::new();
     for message in &request.messages {
+        let mut unwritten = slice::from_ref(message);
         // Calls, results and reasoning are items of their own, between the runs of other parts.
         for run in message.parts.chunk_by(|a, b| !is_item(a) && !is_item(b)) {
             let item = match run {
                 [part] if is_item(part) => job.carry(&part.extra, writer.item(message, part)?)?,
                 parts => written_message(job, message.role, parts)?,
             };
-            items.push(job.carry_turn(slice::from_ref(message), item)?);
+            items.push(job.carry_turn(mem::take(&mut unwritten), item)?);
         }
     }
     let tools = request.tools.iter().map(|it| tool(job, it)).collect::<Result<Vec<_>>>()?;
