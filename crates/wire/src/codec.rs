@@ -10,44 +10,38 @@ use crate::{
     reply::{Assembler, ReplyError, Turn},
 };
 
-pub(crate) trait Codec: Sync {
-    /// Takes from `fields` all that has a place in a request, and leaves the rest.
-    fn read(&self, fields: &mut Object<'_>, body: &Body) -> Parsed<Request>;
-
+pub(crate) struct Codec {
+    /// Takes from a body's fields all that has a place in a request, and leaves the rest.
+    pub(crate) read: fn(&mut Object<'_>, &Body) -> Parsed<Request>,
     /// Writes a request's content as a new body.
-    fn write(&self, job: &Job<'_>) -> Result<Extra>;
-
+    pub(crate) write: fn(&Job<'_>) -> Result<Extra>,
     /// Sets the model, the cap and the flags of a body that is in this format.
-    fn address(&self, body: &mut Patch<'_>, job: &Job<'_>) -> Result<()>;
-
-    /// Turns an addressed body into that of the provider's counting endpoint.
-    fn for_counting(&self, _body: &mut Patch<'_>, job: &Job<'_>) -> Result<()> {
-        Err(job.refuse("a request for a count"))
-    }
-
+    pub(crate) for_sending: Edit,
+    /// Turns such a body into that of the provider's counting endpoint, if it has one.
+    pub(crate) for_counting: Option<Edit>,
     /// The model's turn in a whole reply.
-    fn reply(&self, reply: &Value) -> Result<Turn, ReplyError>;
-
+    pub(crate) turn: fn(&Value) -> Result<Turn, ReplyError>,
     /// The usage in a reply, or in its usage object alone.
-    fn usage(&self, reply: &Value) -> Option<Usage>;
-
-    fn assembler(&self) -> Box<dyn Assembler>;
+    pub(crate) usage: fn(&Value) -> Option<Usage>,
+    pub(crate) assembler: fn() -> Box<dyn Assembler>,
 }
 
-pub(crate) fn codec(format: Format) -> Result<&'static dyn Codec> {
+pub(crate) type Edit = fn(&mut Patch<'_>, &Job<'_>) -> Result<()>;
+
+pub(crate) fn codec(format: Format) -> Result<&'static Codec> {
     match format {
         #[cfg(feature = "openai")]
-        Format::OpenAiChat => Ok(&crate::openai::Chat),
+        Format::OpenAiChat => Ok(&crate::openai::CHAT),
         #[cfg(feature = "openai")]
-        Format::OpenAiResponses => Ok(&crate::openai::Responses),
+        Format::OpenAiResponses => Ok(&crate::openai::RESPONSES),
         #[cfg(feature = "openai")]
-        Format::OpenAiEmbeddings => Ok(&crate::openai::Embed),
+        Format::OpenAiEmbeddings => Ok(&crate::openai::EMBED),
         #[cfg(feature = "anthropic")]
-        Format::Anthropic => Ok(&crate::anthropic::Anthropic),
+        Format::Anthropic => Ok(&crate::anthropic::ANTHROPIC),
         #[cfg(feature = "gemini")]
-        Format::Gemini => Ok(&crate::gemini::Gemini),
+        Format::Gemini => Ok(&crate::gemini::GEMINI),
         #[cfg(feature = "ollama")]
-        Format::Ollama => Ok(&crate::ollama::Ollama),
+        Format::Ollama => Ok(&crate::ollama::OLLAMA),
         Format::Text => Err(Error::config("text is not a provider's format")),
         #[allow(unreachable_patterns, reason = "reached when a feature is off")]
         _ => Err(Error::config(format_args!("this build has no support for the {format} format"))),

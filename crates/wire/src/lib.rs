@@ -1,6 +1,7 @@
 //! LLM provider bodies to and from willfit's types.
 //!
 //! ```
+//! # #[cfg(feature = "anthropic")] {
 //! use willfit_core::Format;
 //! use willfit_wire::{Hint, read};
 //!
@@ -8,6 +9,7 @@
 //! let request = read(body, None, |_model| Hint::default())?;
 //! assert_eq!(request.format(), Some(Format::Anthropic));
 //! assert_eq!(request.messages.len(), 2);
+//! # }
 //! # Ok::<(), willfit_core::Error>(())
 //! ```
 

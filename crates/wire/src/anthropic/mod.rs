@@ -6,46 +6,14 @@ mod reply;
 mod stream;
 mod write;
 
-use serde_json::Value;
-use willfit_core::{Extra, Request, Result, Usage};
+use crate::codec::Codec;
 
-use crate::{
-    codec::Codec,
-    json::{Object, Parsed, Patch},
-    read::Body,
-    render::Job,
-    reply::{Assembler, ReplyError, Turn},
+pub(crate) const ANTHROPIC: Codec = Codec {
+    read: read::request,
+    write: write::body,
+    for_sending: address::for_sending,
+    for_counting: Some(address::for_counting),
+    turn: reply::turn,
+    usage: reply::usage,
+    assembler: || Box::<stream::Stream>::default(),
 };
-
-pub(crate) struct Anthropic;
-
-impl Codec for Anthropic {
-    fn read(&self, fields: &mut Object<'_>, body: &Body) -> Parsed<Request> {
-        read::request(fields, body)
-    }
-
-    fn write(&self, job: &Job<'_>) -> Result<Extra> {
-        write::body(job)
-    }
-
-    fn address(&self, body: &mut Patch<'_>, job: &Job<'_>) -> Result<()> {
-        address::for_sending(body, job)
-    }
-
-    fn for_counting(&self, body: &mut Patch<'_>, _: &Job<'_>) -> Result<()> {
-        body.keep_only(address::COUNTED);
-        Ok(())
-    }
-
-    fn reply(&self, reply: &Value) -> Result<Turn, ReplyError> {
-        reply::turn(reply)
-    }
-
-    fn usage(&self, reply: &Value) -> Option<Usage> {
-        reply::usage(reply)
-    }
-
-    fn assembler(&self) -> Box<dyn Assembler> {
-        Box::<stream::Stream>::default()
-    }
-}

@@ -9,4 +9,4 @@ mod usage;
 mod write;
 
 pub use self::answer::{ChatAnswer, embeddings_answer};
-pub(crate) use self::{chat::Chat, embed::Embed, responses::Responses};
+pub(crate) use self::{chat::CHAT, embed::EMBED, responses::RESPONSES};

@@ -67,7 +67,10 @@ fn json_of(input: &str, format: Option<Format>) -> Result<Option<Json<'_>>> {
     match parse(input) {
         Ok(json) => Ok(Some(json)),
         Err(ParseError::Refused(error)) => Err(error),
-        Err(ParseError::Syntax { place, cause }) if format.is_some() || opens_with('{') => {
+        Err(ParseError::Syntax { place, cause }) if format.is_some() => {
+            Err(Error::invalid(place, format_args!("invalid JSON: {cause}")))
+        }
+        Err(ParseError::Syntax { place, cause }) if opens_with('{') => {
             let advice = "to take the input as plain text, use --format text";
             Err(Error::invalid(place, format_args!("invalid JSON: {cause}; {advice}")))
         }
@@ -80,7 +83,7 @@ fn request(json: Json<'_>, format: Format, body: &Body) -> Result<Request> {
         Json::Array(_) => Object::of(list_field(format), json),
         json => json.object()?,
     };
-    let mut request = codec(format)?.read(&mut fields, body)?;
+    let mut request = (codec(format)?.read)(&mut fields, body)?;
     request.model = fields.string("model")?;
     request.stream = fields.is_on("stream")?;
     request.extra = fields.into_extra();

@@ -17,7 +17,7 @@ pub(crate) use self::{
     job::Job,
 };
 use crate::{
-    codec::{codec, list_field},
+    codec::{Edit, codec, list_field},
     json::Patch,
 };
 
@@ -53,7 +53,7 @@ pub struct Target<'a> {
 /// [`Error::Unrepresentable`](willfit_core::Error::Unrepresentable) names what `format` cannot
 /// carry.
 pub fn render(request: &Request, format: Format, target: &Target<'_>) -> Result<String> {
-    render_then(&Job::new(request, format, *target), |_| Ok(()))
+    render_then(&Job::new(request, format, *target), |_, _| Ok(()))
 }
 
 /// The body that asks the provider to count `request`: for Anthropic's `count_tokens`, Gemini's
@@ -67,21 +67,22 @@ pub fn render_count(request: &Request, format: Format, model: &Model) -> Result<
     let max_tokens = (format == Format::Anthropic).then_some(1);
     let job = Job::new(request, format, Target { model, stream: false, max_tokens });
     job.refuse_if(request.kind == RequestKind::Embeddings, "a count of embedding inputs")?;
-    render_then(&job, |body| codec(job.format)?.for_counting(body, &job))
+    let for_counting = codec(format)?.for_counting;
+    render_then(&job, for_counting.ok_or_else(|| job.refuse("a request for a count"))?)
 }
 
-fn render_then(job: &Job<'_>, finish: impl FnOnce(&mut Patch<'_>) -> Result<()>) -> Result<String> {
+fn render_then(job: &Job<'_>, finish: Edit) -> Result<String> {
     let codec = codec(job.format)?;
     let json = match job.original() {
         Some(original) => Cow::Borrowed(original),
         None => {
-            let mut body = codec.write(job)?;
+            let mut body = (codec.write)(job)?;
             settings::translate(job, &mut body)?;
             Cow::Owned(Value::Object(body).to_string())
         }
     };
     let mut body = Patch::open(&json, list_field(job.format))?;
-    codec.address(&mut body, job)?;
-    finish(&mut body)?;
+    (codec.for_sending)(&mut body, job)?;
+    finish(&mut body, job)?;
     body.to_json()
 }

@@ -29,7 +29,7 @@ pub fn read_reply(format: Format, body: &[u8]) -> Result<Reply, ReplyError> {
 
 /// The usage in a reply, or in its usage object alone.
 pub fn read_usage(format: Format, reply: &Value) -> Option<Usage> {
-    codec(format).ok()?.usage(reply)
+    (codec(format).ok()?.usage)(reply)
 }
 
 /// Reads the answer to a body from [`render_count`](crate::render_count).
@@ -46,9 +46,9 @@ pub fn read_count(body: &[u8]) -> Result<u64, ReplyError> {
 fn reply(format: Format, body: &Value) -> Result<Reply, ReplyError> {
     let codec = codec(format)?;
     Ok(Reply {
-        usage: codec.usage(body),
+        usage: (codec.usage)(body),
         served_model: served_model(body),
-        ..codec.reply(body)?.into()
+        ..(codec.turn)(body)?.into()
     })
 }
 

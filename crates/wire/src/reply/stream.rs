@@ -31,7 +31,7 @@ pub struct StreamDecoder {
 impl StreamDecoder {
     /// A decoder for a stream in `format`.
     pub fn new(format: Format) -> Self {
-        let assembler = codec(format).map(|codec| codec.assembler()).map_err(Into::into);
+        let assembler = codec(format).map(|codec| (codec.assembler)()).map_err(Into::into);
         Self { format, assembler, bytes: 0 }
     }
 

@@ -89,6 +89,12 @@ fn broken_json_gives_its_line_and_suggests_text() {
 }
 
 #[test]
+fn broken_json_in_a_named_format_does_not_suggest_text() {
+    let error = read("{", Some(Format::OpenAiChat), |_| Hint::default()).unwrap_err();
+    assert_eq!(error.to_string(), "line 1 column 1: invalid JSON: EOF while parsing an object");
+}
+
+#[test]
 fn a_lone_surrogate_is_named() {
     for escape in [r"\ud83d", r"\ud83d and", r"\udc00", r"\ud83d\n", r"\ud83d\u0041"] {
         assert!(

@@ -3,7 +3,7 @@ use willfit_core::Result;
 use crate::{json::Patch, render::Job};
 
 /// The fields that `/responses/input_tokens` takes.
-pub(super) const COUNTED: &[&str] = &[
+const COUNTED: &[&str] = &[
     "conversation",
     "input",
     "instructions",
@@ -20,4 +20,9 @@ pub(super) const COUNTED: &[&str] = &[
 pub(super) fn for_sending(body: &mut Patch<'_>, job: &Job<'_>) -> Result<()> {
     job.set_model_and_stream(body)?;
     job.new_cap().map_or(Ok(()), |cap| body.set("max_output_tokens", cap))
+}
+
+pub(super) fn for_counting(body: &mut Patch<'_>, _: &Job<'_>) -> Result<()> {
+    body.keep_only(COUNTED);
+    Ok(())
 }
