@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use willfit_core::Vocabulary;
+use willfit_core::{Span, Vocabulary};
+use willfit_tokenize::estimate;
 
 use crate::{
     references::{Case, check, parse},
@@ -44,5 +45,22 @@ fn openais_vocabularies_agree_with_tiktoken_rs() {
             assert_eq!(tokenizer.count(text), Ok(expected), "{vocabulary}: {text:?}");
         }
         println!("{vocabulary}: no mismatch with tiktoken-rs in {} texts", cases.len());
+    }
+}
+
+#[test]
+#[ignore = "needs the references"]
+fn the_estimate_holds_every_vocabulary_on_real_text_and_is_not_much_wider() {
+    for set in &SETS[..4] {
+        let (mut counted, mut estimated) = ([0, 0], Span::default());
+        for (_, text) in cases(set) {
+            let [least, most] = crate::heuristic::check(&text).expect("vocabularies are built in");
+            counted = [counted[0] + least, counted[1] + most];
+            estimated += estimate(&text);
+        }
+        let (low, high) =
+            (estimated.low as f64 / counted[0] as f64, estimated.high as f64 / counted[1] as f64);
+        println!("{set}: the range is {low:.2} times the least count to {high:.2} times the most");
+        assert!(low > 0.45 && high < 1.5);
     }
 }

@@ -5,6 +5,7 @@ mod adapters;
 mod conformance;
 #[cfg(feature = "gguf")]
 mod gguf;
+mod heuristic;
 mod limits;
 mod references;
 
