@@ -2,7 +2,7 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, ensure};
@@ -113,8 +113,12 @@ pub(crate) fn prepare_references(shell: &Shell, out: &Path) -> Result<()> {
 
 /// A line of JSON with ctok's counts for each text of `set`. See `claude.py`.
 fn count(shell: &Shell, set: &Path) -> Result<String> {
-    let (ctok, programs) =
-        (python::unpack(shell, CTOK)?, python::environment(shell, "ctok", &[REGEX])?);
-    let script = cmd!(shell, "{programs}/python xtask/src/claude.py {set}").env("PYTHONPATH", ctok);
+    let (package, python) = ctok(shell)?;
+    let script = cmd!(shell, "{python} xtask/src/claude.py {set}").env("PYTHONPATH", package);
     Ok(script.read()? + "\n")
+}
+
+/// ctok's folder, for `PYTHONPATH`, and a Python that has its dependency.
+pub(crate) fn ctok(shell: &Shell) -> Result<(PathBuf, PathBuf)> {
+    Ok((python::unpack(shell, CTOK)?, python::environment(shell, "ctok", &[REGEX])?.join("python")))
 }
