@@ -1,0 +1,126 @@
+//! The content of a turn or of a tool's result.
+
+use serde_json::Value;
+use willfit_core::{Content, Media, Part, Span};
+
+use super::{
+    Prompt, TRANSLATED, UNCONFIRMED, hosted, media,
+    models::Figure::{Guess, Seen},
+    tools,
+    transcript::Transcript,
+};
+use crate::{json::Style, tally::Share};
+
+const CITATIONS: &str = "Claude's markup for citations is estimated";
+
+pub(super) struct Blocks<'r> {
+    prompt: Prompt<'r>,
+    deferred: tools::ByName<'r>,
+    /// Whether the prose that explains citations has been added.
+    cites: bool,
+}
+
+impl<'r> Blocks<'r> {
+    pub(super) fn new(prompt: Prompt<'r>) -> Self {
+        Self { prompt, deferred: tools::ByName::new(prompt), cites: false }
+    }
+
+    /// Writes parts that each come with the position of their message.
+    pub(super) fn turn(
+        &mut self,
+        parts: impl Iterator<Item = (usize, &'r Part)>,
+        share: Share,
+        trims_end: bool,
+        out: &mut Transcript,
+    ) {
+        let (mut parts, mut images, mut documents) = (parts.peekable(), 0, 0);
+        while let Some((message, part)) = parts.next() {
+            match part.as_text().filter(|_| trims_end && parts.peek().is_none()) {
+                Some(text) => trimmed(self.prompt.passed_on(text), share, out),
+                None => self.block(part, share, out),
+            }
+            out.frame(&[match parts.peek() {
+                Some((next, _)) if *next != message => "\n\n",
+                Some((_, next)) if part.as_text().and(next.as_text()).is_none() => "\n",
+                _ => "",
+            }]);
+            match &part.content {
+                Content::Media(it) if media::is_image(it) => images += 1,
+                Content::Media(_) => documents += 1,
+                _ => {}
+            }
+        }
+        if images > 0 && documents > 0 {
+            out.tally.doubt(0, 2 * (images + documents), UNCONFIRMED);
+        }
+    }
+
+    pub(super) fn block(&mut self, part: &'r Part, share: Share, out: &mut Transcript) {
+        match &part.content {
+            Content::Text(text) => {
+                out.text(share, self.prompt.passed_on(text));
+                let citations = part.extra.get("citations").and_then(Value::as_array);
+                for _ in citations.into_iter().flatten() {
+                    out.tally.guess(Share::Framing, Span::new(0, 17, 40), CITATIONS);
+                }
+            }
+            Content::Json(value) => {
+                let own = out.text(share, &Style::COMPACT.render(value));
+                out.tally.doubt(own.low / 8, own.high / 2, TRANSLATED);
+            }
+            Content::Media(it) => self.media(it, part, out),
+            Content::Other { kind, value } => self.other(kind, value, share, out),
+            // They are out of place, so the request would be refused.
+            Content::ToolCall(_) | Content::ToolResult(_) | Content::Thought(_) => {
+                out.tally.unseen("a call, a result or reasoning stands where Claude takes none");
+            }
+        }
+    }
+
+    fn media(&mut self, it: &Media, part: &Part, out: &mut Transcript) {
+        let text = media::write(self.prompt, it, out);
+        if let Some(context) = part.extra.get("context").and_then(Value::as_str) {
+            out.tally.text(Share::Media, context);
+            Guess(2, 10, 20).add(Share::Media, out.tally);
+        }
+        self.citable(part.extra.get("citations"), text, out);
+    }
+
+    /// With citations on, a source is cut into numbered sentences.
+    fn citable(&mut self, setting: Option<&Value>, text: Span, out: &mut Transcript) {
+        if setting.is_some_and(|it| it["enabled"] == true) {
+            out.tally.doubt(0, text.high / 2, CITATIONS);
+            if !std::mem::replace(&mut self.cites, true) {
+                let prose = [Guess(480, 532, 640), Guess(300, 720, 860)];
+                self.prompt.by_vocabulary(prose).add(Share::Framing, out.tally);
+            }
+        }
+    }
+
+    fn other(&mut self, kind: &str, block: &Value, share: Share, out: &mut Transcript) {
+        match kind {
+            "tool_reference" => self.deferred.write(&block["tool_name"], Seen(0), out),
+            "tool_addition" => self.deferred.write(&block["tool"]["name"], Seen(30), out),
+            "compaction" => {
+                out.text(share, block["content"].as_str().unwrap_or_default());
+                Guess(0, 84, 300).add(Share::Framing, out.tally);
+            }
+            // Sources that the caller has cut into blocks of text.
+            "search_result" | "document" => {
+                let text = hosted::visible(block, Share::Media, out.tally);
+                out.tally.guess(Share::Media, Span::new(4, 40, 100 + text.high / 4), UNCONFIRMED);
+                self.citable(block.get("citations"), text, out);
+            }
+            _ => hosted::trace(self.prompt, kind, block, out.tally),
+        }
+    }
+}
+
+fn trimmed(text: &str, share: Share, out: &mut Transcript) {
+    let kept = text.trim_ascii_end();
+    out.text(share, kept);
+    if kept.len() < text.len() {
+        let space = out.tally.measure(&text[kept.len()..]);
+        out.tally.doubt(0, space.high + 1, UNCONFIRMED);
+    }
+}

@@ -1,0 +1,107 @@
+//! Tool calls and their results in the history.
+
+use serde_json::Value;
+use willfit_core::{Content, ToolCall, ToolResult};
+
+use super::{
+    Prompt, TRANSLATED, UNCONFIRMED,
+    blocks::Blocks,
+    doubt_escapes, media,
+    models::{
+        Era,
+        Figure::{Guess, Seen},
+    },
+    transcript::Transcript,
+};
+use crate::{json::Style, tally::Share};
+
+/// What a namespace on both of an element's tags adds.
+const NAMESPACE: u64 = 6;
+
+pub(super) fn write_calls(prompt: Prompt, calls: &[&ToolCall], out: &mut Transcript) {
+    out.marker(prompt, "<function_calls>");
+    out.frame(&["\n"]);
+    for call in calls {
+        out.frame(&["<invoke name=\"", &call.name, "\">\n"]);
+        out.tally.fixed(Share::Framing, NAMESPACE);
+        match call.arguments.to_json().as_deref() {
+            Some(Value::Object(fields)) => {
+                fields.iter().for_each(|(key, it)| argument(key, it, out))
+            }
+            _ => {
+                let own = out.text(Share::Messages, &call.arguments.to_text());
+                out.tally.doubt(own.low, 24, TRANSLATED);
+            }
+        }
+        out.frame(&["</invoke>\n"]);
+    }
+    out.marker(prompt, "</function_calls>");
+    if !prompt.has_specials() {
+        out.tally.fixed(Share::Framing, NAMESPACE);
+    }
+    match prompt.era() {
+        Era::Two | Era::Three => out.tally.doubt(3, 2, UNCONFIRMED),
+        Era::FourSeven => out.tally.doubt(2, 2, UNCONFIRMED),
+        Era::Unknown => out.tally.doubt(8, 24, UNCONFIRMED),
+        Era::Four | Era::FourSix | Era::FourEight => {}
+    }
+}
+
+fn argument(key: &str, value: &Value, out: &mut Transcript) {
+    out.frame(&["<parameter name=\"", key, "\">"]);
+    if let Value::String(text) = value {
+        out.text(Share::Messages, text);
+    } else {
+        let written = Style::SPACED.render(value);
+        out.text(Share::Messages, &written);
+        doubt_escapes(&written, Style::SPACED, value, out.tally);
+    }
+    out.frame(&["</parameter>\n"]);
+    out.tally.fixed(Share::Framing, NAMESPACE);
+}
+
+pub(super) fn write_results<'r>(
+    prompt: Prompt,
+    results: &[&'r ToolResult],
+    blocks: &mut Blocks<'r>,
+    out: &mut Transcript,
+) {
+    out.frame(&["\n"]);
+    out.marker(prompt, "<function_results>");
+    if let [only] = results {
+        output(only, blocks, out);
+    } else {
+        out.frame(&["\n"]);
+        for result in results {
+            let name = result.name.as_deref().unwrap_or_default();
+            out.frame(&["<result>\n<name>", name, "</name>\n<output>"]);
+            output(result, blocks, out);
+            out.frame(&["</output>\n</result>\n"]);
+            if prompt.era() >= Era::FourSeven {
+                out.tally.doubt(24, 6, "no recording has parallel calls on this Claude model");
+            }
+        }
+    }
+    out.marker(prompt, "</function_results>");
+}
+
+fn output<'r>(result: &'r ToolResult, blocks: &mut Blocks<'r>, out: &mut Transcript) {
+    out.frame(&[if result.is_error { "<error>" } else { "" }]);
+    blocks.turn(result.parts.iter().map(|part| (0, part)), Share::Messages, false, out);
+    if result.is_error {
+        out.frame(&["</error>"]);
+        Seen(4).add(Share::Framing, out.tally);
+    }
+    for part in &result.parts {
+        if let Content::Media(it) = &part.content {
+            let wrapping = if media::is_image(it) { Guess(0, 12, 18) } else { Guess(0, 3, 18) };
+            wrapping.add(Share::Framing, out.tally);
+        }
+    }
+    match &result.parts[..] {
+        [] => out.tally.doubt(1, 12, UNCONFIRMED),
+        [only] if only.as_text() == Some("") => out.tally.doubt(1, 12, UNCONFIRMED),
+        [_] => {}
+        several => out.tally.doubt(1, 2 * several.len() as u64, UNCONFIRMED),
+    }
+}

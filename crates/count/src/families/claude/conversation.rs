@@ -1,0 +1,153 @@
+//! Writes out the system text and the turns.
+
+use willfit_core::{Message, Role, Span};
+
+use super::{
+    Prompt, Route, TRANSLATED, UNCONFIRMED,
+    blocks::Blocks,
+    calls, hosted,
+    models::{Era, Figure},
+    thinking::History,
+    tools,
+    transcript::Transcript,
+    turns::{self, Turn},
+};
+use crate::tally::{Share, Tally};
+
+/// `has_prose` tells whether Anthropic adds any prose of its own to the system text.
+pub(super) fn count(prompt: Prompt, has_prose: bool, tally: &mut Tally) {
+    let messages = prompt.request.messages.as_slice();
+    let opening = messages.iter().take_while(|message| message.role.is_system()).count();
+    let (system, messages) = messages.split_at(opening);
+    let turns = turns::of(prompt, hosted::since_compaction(messages));
+    let thinking = History::new(prompt, &turns);
+
+    let (blocks, out) = (Blocks::new(prompt), Transcript::new(tally));
+    let mut writer = Writer { prompt, blocks, out, after_results: false };
+    writer.system(system, has_prose);
+    for (at, turn) in turns.iter().enumerate() {
+        if writer.out.tally.is_stopped() {
+            return;
+        }
+        if turn.role != Role::Assistant {
+            writer.input(turn);
+            continue;
+        }
+        if at == 0 {
+            // Anthropic puts a user's turn before it.
+            Figure::Guess(0, 12, 18).add(Share::Framing, writer.out.tally);
+        }
+        thinking.count(at, turn, writer.out.tally);
+        writer.reply(turn);
+    }
+    writer.end(&turns);
+}
+
+struct Writer<'r, 'a> {
+    prompt: Prompt<'r>,
+    blocks: Blocks<'r>,
+    out: Transcript<'r, 'a>,
+    /// Whether the last thing written was tool results, which the reply follows with no header.
+    after_results: bool,
+}
+
+impl<'r> Writer<'r, '_> {
+    fn system(&mut self, messages: &'r [Message], has_prose: bool) {
+        let Self { prompt, blocks, out, .. } = self;
+        let Some(turn) = turns::of(*prompt, messages).pop().filter(Turn::has_content) else {
+            return;
+        };
+        // A blank line that comes first can merge with the text; one that comes after it cannot.
+        if !prompt.request.tools.is_empty() || prompt.era() >= Era::FourSix {
+            out.frame(&["\n\n"]);
+        } else if has_prose {
+            out.tally.fixed(Share::Framing, 1);
+        }
+        let joins_by_line = prompt.is_foreign && !matches!(prompt.route, Route::OpenRouter { .. });
+        let mut last = None;
+        for (message, part) in turn.content() {
+            let is_new_line = |last| prompt.era() <= Era::Three || joins_by_line && last != message;
+            if last.replace(message).is_some_and(is_new_line) {
+                out.frame(&["\n"]);
+                out.tally.doubt(1, 1, UNCONFIRMED);
+            }
+            blocks.block(part, Share::System, out);
+        }
+    }
+
+    /// Writes a turn of the user, of tools or of the operator.
+    fn input(&mut self, turn: &Turn<'r>) {
+        let results = turn.results();
+        if !results.is_empty() {
+            calls::write_results(self.prompt, &results, &mut self.blocks, &mut self.out);
+            self.after_results = true;
+        }
+        if !turn.has_content() {
+            return;
+        }
+        let has_specials = self.prompt.has_specials();
+        if turn.role == Role::System && (self.prompt.is_foreign || !has_specials) {
+            // It is moved to the system text, or made a user's turn.
+            self.out.tally.doubt(12, 4, TRANSLATED);
+        } else if has_specials && !results.is_empty() {
+            self.out.tally.fixed(Share::Framing, 1);
+        }
+        self.header("Human: ");
+        let share = if turn.role == Role::System { Share::System } else { Share::Messages };
+        self.blocks.turn(turn.content(), share, self.prompt.model.trims_turns, &mut self.out);
+    }
+
+    fn reply(&mut self, turn: &Turn<'r>) {
+        let has_header = !self.after_results;
+        self.header(if has_header { "Assistant: " } else { "" });
+        let Self { prompt, blocks, out, .. } = self;
+        blocks.turn(turn.content(), Share::Messages, false, out);
+        let calls = turn.calls();
+        match (turn.has_content(), calls.is_empty()) {
+            (true, true) => return,
+            // An empty turn may be left out.
+            (false, true) => return out.tally.doubt(8, 0, UNCONFIRMED),
+            (true, false) => {
+                out.frame(&["\n\n"]);
+                out.tally.subtract(Share::Framing, (prompt.era() == Era::Three).into());
+            }
+            (false, false) => {
+                out.tally.fixed(Share::Framing, (has_header && !prompt.has_specials()).into());
+            }
+        }
+        // Text between calls may close one block of calls and open another.
+        if let splits @ 1.. = turn.interruptions() {
+            out.tally.doubt(2 * splits, 24 * splits, UNCONFIRMED);
+        }
+        calls::write_calls(*prompt, &calls, out);
+    }
+
+    fn end(mut self, turns: &[Turn]) {
+        let (era, after_results) = (self.prompt.era(), self.after_results);
+        if turns.last().is_none_or(|last| last.role != Role::Assistant) {
+            self.header(if after_results { "" } else { "Assistant:" });
+        }
+        self.out.cut();
+        let (tally, turns) = (self.out.tally, turns.len() as u64);
+        match era {
+            Era::Two => tally.fixed(Share::Framing, 2 + turns),
+            // A forced call is begun for the model, and its constant assumes a header before it.
+            Era::Four | Era::FourSix | Era::FourSeven
+                if after_results && tools::is_forced(self.prompt) => {}
+            Era::Three | Era::Four | Era::FourSix | Era::FourSeven => {
+                tally.fixed(Share::Framing, 1)
+            }
+            Era::FourEight => tally.fixed(Share::Framing, 2),
+            Era::Unknown => {
+                let why = "this Claude model has no recordings; the newest known framing is used";
+                tally.guess(Share::Framing, Span::new(0, 2, 18 + 4 * turns), why);
+            }
+        }
+    }
+
+    fn header(&mut self, speaker: &str) {
+        self.after_results = false;
+        self.out.frame(&["\n\n"]);
+        self.out.marker(self.prompt, speaker);
+    }
+}

@@ -1,0 +1,105 @@
+//! The tools that Anthropic defines, and what they leave in the history.
+
+use serde_json::Value;
+use willfit_core::{Content, Message, Span};
+
+use super::{Prompt, UNCONFIRMED};
+use crate::tally::{Share, Tally};
+
+/// Where a tool runs.
+#[derive(Clone, Copy)]
+enum Runs {
+    /// With the caller. Its versions differ in size by up to this percentage.
+    Here(u64),
+    /// What it finds is billed as input within the same request.
+    AtAnthropic,
+}
+
+/// The start of a tool's type, and what it adds in each vocabulary. The figures for the caller's
+/// tools are published, except for memory's; the rest are the least that was recorded. Where only
+/// the first is known, the second is 1.35 times that.
+const TOOLS: [(&str, [u64; 2], Runs); 11] = [
+    ("bash_", [244, 325], Runs::Here(3)),
+    ("text_editor_", [745, 974], Runs::Here(8)),
+    ("computer_toolset_", [4230, 4230], Runs::Here(20)),
+    ("browser_toolset_", [6320, 6320], Runs::Here(20)),
+    ("computer_", [1218, 1644], Runs::Here(20)),
+    ("memory_", [1069, 1443], Runs::Here(20)),
+    ("tool_search_tool_bm25", [188, 263], Runs::AtAnthropic),
+    ("tool_search_tool_regex", [213, 288], Runs::AtAnthropic),
+    ("web_search_", [1710, 2309], Runs::AtAnthropic),
+    ("web_fetch_", [525, 709], Runs::AtAnthropic),
+    ("code_execution_", [1296, 1750], Runs::AtAnthropic),
+];
+
+pub(super) fn tool(prompt: Prompt, kind: &str, tally: &mut Tally) {
+    let known = TOOLS.iter().find(|tool| kind.starts_with(tool.0));
+    let tokens = known.map_or(0, |tool| prompt.by_vocabulary(tool.1));
+    if let Some(&(_, _, Runs::Here(percent))) = known {
+        let margin = tokens * percent / 100;
+        let span = Span::new(tokens - margin, tokens, tokens + margin);
+        tally.guess(
+            Share::Tools,
+            span,
+            "the size of a tool that Anthropic defines varies by version",
+        );
+    } else {
+        tally.add(Share::Tools, Span::new(0, tokens, tokens));
+        tally.unseen("a hosted tool adds input that only the provider can see");
+    }
+}
+
+/// Anthropic drops all that comes before the last summary that it wrote.
+pub(super) fn since_compaction(messages: &[Message]) -> &[Message] {
+    let is_summary = |content: &Content| {
+        matches!(content, Content::Other { kind, value }
+            if kind == "compaction" && value["content"].is_string())
+    };
+    let has_summary = |it: &Message| it.parts.iter().any(|part| is_summary(&part.content));
+    &messages[messages.iter().rposition(has_summary).unwrap_or(0)..]
+}
+
+pub(super) fn is_called_by_code(caller: Option<&Value>) -> bool {
+    caller.and_then(|caller| caller["type"].as_str()).is_some_and(|kind| kind != "direct")
+}
+
+/// Counts a block that has no rule of its own. Most are a hosted tool's call or result.
+pub(super) fn trace(prompt: Prompt, kind: &str, block: &Value, tally: &mut Tally) {
+    if !kind.ends_with("_tool_use") && !kind.ends_with("_tool_result") {
+        return tally.unknown_part(Share::Messages, kind, block);
+    }
+    tally.unseen(
+        "a hosted tool's call or result is billed in a form that only the provider can see",
+    );
+    if is_called_by_code(block.get("caller")) {
+        return;
+    }
+    visible(block, Share::Messages, tally);
+    // Pages that a search found come back encrypted, at about this many characters to ten tokens.
+    let pages = block["content"].as_array().into_iter().flatten();
+    let sealed: usize = pages.filter_map(|it| it["encrypted_content"].as_str()).map(str::len).sum();
+    let tokens = 12 + sealed as u64 * 10 / prompt.by_vocabulary([29, 24]);
+    tally.guess(Share::Messages, Span::new(tokens / 2, tokens, tokens), UNCONFIRMED);
+}
+
+/// Adds the texts in `value` that the model reads, and gives their tokens.
+pub(super) fn visible(value: &Value, share: Share, tally: &mut Tally) -> Span {
+    let is_read = |key: &str| {
+        !matches!(key, "type" | "id" | "media_type" | "caller" | "cache_control" | "citations")
+            && !key.ends_with("_id")
+            && !key.starts_with("encrypted")
+    };
+    match value {
+        Value::String(text) => tally.text(share, text),
+        Value::Array(items) => items.iter().map(|item| visible(item, share, tally)).sum(),
+        Value::Object(_) if matches!(value["type"].as_str(), Some("base64" | "url" | "file")) => {
+            tally.unseen("a file inside another block is not measured");
+            Span::default()
+        }
+        Value::Object(fields) => {
+            let read = fields.iter().filter(|(key, _)| is_read(key));
+            read.map(|(_, field)| visible(field, share, tally)).sum()
+        }
+        _ => Span::default(),
+    }
+}

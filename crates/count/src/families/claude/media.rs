@@ -1,0 +1,122 @@
+//! Images and documents.
+
+use willfit_core::{Media, MediaKind, Span};
+
+use super::{
+    Prompt, UNCONFIRMED,
+    models::{
+        Era,
+        Figure::{Guess, Seen},
+    },
+    transcript::Transcript,
+};
+use crate::{
+    media::{Measured, Page},
+    tally::{Share, Tally},
+};
+
+/// The side of the square of pixels that is one token.
+const PATCH: u64 = 28;
+
+/// An image is shrunk until it is within both limits.
+#[derive(Clone, Copy)]
+struct Tier {
+    edge: u64,
+    tokens: u64,
+}
+
+const STANDARD: Tier = Tier { edge: 1568, tokens: 1568 };
+const HIGH: Tier = Tier { edge: 2576, tokens: 4784 };
+
+pub(super) fn is_image(media: &Media) -> bool {
+    media.kind == MediaKind::Image
+}
+
+/// Gives the tokens of the text in it.
+pub(super) fn write(prompt: Prompt, media: &Media, out: &mut Transcript) -> Span {
+    let (measured, tier) = (out.tally.media(media), prompt.by_vocabulary([STANDARD, HIGH]));
+    out.special();
+    if is_image(media) || matches!(*measured, Measured::Image { .. }) {
+        out.special();
+    } else {
+        wrap_document(prompt, media, out.tally);
+    }
+    match &*measured {
+        Measured::Image { width, height } => {
+            let size = [*width, *height].map(u64::from);
+            let shrunk = tier.shrink(size);
+            let tokens = patches(shrunk, prompt.model.image_grid);
+            out.tally.fixed(Share::Media, tokens);
+            if shrunk != size && !(Era::Four..Era::Unknown).contains(&prompt.era()) {
+                let why = "the limits on an image's size are not published for this Claude model";
+                out.tally.doubt(tokens.saturating_sub(STANDARD.tokens * 7 / 8), tokens / 8, why);
+            }
+        }
+        Measured::Text(text) => {
+            // The end of the opening tag, which can merge with the text.
+            out.frame(&[">"]);
+            let own = out.text(Share::Media, text);
+            out.cut();
+            out.tally.doubt(2, 2, UNCONFIRMED);
+            return own;
+        }
+        Measured::Pdf { pages } => {
+            out.tally.fixed(Share::Media, 1);
+            return pages.iter().map(|it| page(prompt, it, out.tally)).sum();
+        }
+        Measured::Unreadable { .. } if is_image(media) => {
+            let span = Span::new(1, STANDARD.tokens, tier.tokens);
+            out.tally.guess(Share::Media, span, "an image's size cannot be read");
+        }
+        _ => crate::families::generic::media(media, out.tally),
+    }
+    Span::default()
+}
+
+fn wrap_document(prompt: Prompt, media: &Media, tally: &mut Tally) {
+    tally.fixed(Share::Media, prompt.by_vocabulary([34, 37]));
+    if let Some(title) = &media.name {
+        let own = tally.text(Share::Media, title);
+        prompt.by_vocabulary([Seen(10), Guess(8, 11, 16)]).add(Share::Media, tally);
+        if prompt.is_foreign {
+            tally.doubt(own.low + 8, 0, super::TRANSLATED);
+        }
+    }
+}
+
+/// A page is its text and a picture of it, which is of the standard tier on every model.
+fn page(prompt: Prompt, page: &Page, tally: &mut Tally) -> Span {
+    let long = page.width.max(page.height).max(1.0);
+    let drawn = |edge: f64| {
+        let size = [page.width, page.height].map(|side| (side * edge / long).max(1.0) as u64);
+        patches(STANDARD.shrink(size), prompt.model.image_grid)
+    };
+    let picture = drawn(STANDARD.edge as f64);
+    // Recorded pages are Letter or A4. A smaller one may not be enlarged as much.
+    let least = drawn((long * 2.0).min(STANDARD.edge as f64)).min(picture);
+    let text = tally.text(Share::Media, &page.text);
+    let frame = prompt.by_vocabulary([6, 7]) + u64::from(page.text.contains('\n'));
+    tally.fixed(Share::Media, frame + picture);
+    let why = "Anthropic may extract a PDF's text and draw its pages a little differently";
+    tally.doubt(picture - least + 8 + text.low / 8, 40 + text.high / 5, why);
+    text
+}
+
+/// The tokens of an image whose sides are padded to multiples of `grid`.
+fn patches(size: [u64; 2], grid: u64) -> u64 {
+    size.iter().map(|side| side.next_multiple_of(grid) / PATCH).product()
+}
+
+impl Tier {
+    /// The largest size of the same shape that is within the limits. The sides may be swapped.
+    fn shrink(self, size: [u64; 2]) -> [u64; 2] {
+        let (long, short) = (size[0].max(size[1]), size[0].min(size[1]));
+        if long <= self.edge && patches(size, PATCH) <= self.tokens {
+            return size;
+        }
+        let shape = long as f64 / short as f64;
+        let scaled = |edge: u64| [edge, (edge as f64 / shape).round_ties_even().max(1.0) as u64];
+        let mut sizes = (1..=long.min(self.edge)).rev().map(scaled);
+        sizes.find(|&size| patches(size, PATCH) <= self.tokens).unwrap_or([1, 1])
+    }
+}

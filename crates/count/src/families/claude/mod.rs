@@ -1,0 +1,167 @@
+//! Anthropic's models, on any host.
+//!
+//! A bill is the tokens of one transcript, plus constants for the prose that Anthropic puts before
+//! it. The templates give the recorded counts; they are no claim about the real prompt.
+
+mod blocks;
+mod calls;
+mod conversation;
+mod hosted;
+mod media;
+mod models;
+mod seal;
+mod thinking;
+mod tools;
+mod transcript;
+mod turns;
+
+use serde_json::Value;
+use willfit_core::{Format, Host, Model, OutputFormat, Request, Span};
+
+use self::models::{Constants, Era};
+use crate::{
+    json::Style,
+    tally::{Share, Tally},
+};
+
+const UNCONFIRMED: &str = "part of Claude's framing for this request has few or no recordings";
+const TRANSLATED: &str = "the count depends on how the body is translated into Anthropic's format";
+
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct Rules {
+    model: &'static Constants,
+    route: Route,
+}
+
+/// What turns a body in another format into Anthropic's.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Route {
+    /// Anthropic or willfit.
+    Direct,
+    OpenRouter {
+        /// Whether the model's id asks for thinking.
+        thinking: bool,
+    },
+    Gateway,
+}
+
+impl Rules {
+    pub(super) fn of(model: &Model) -> Self {
+        let route = match model.host {
+            Host::Anthropic => Route::Direct,
+            Host::OpenRouter => {
+                Route::OpenRouter { thinking: model.id.wire().ends_with(":thinking") }
+            }
+            _ => Route::Gateway,
+        };
+        Self {
+            model: models::find(model.facts.counting.base.as_deref().unwrap_or_default()),
+            route,
+        }
+    }
+
+    pub(super) fn count(&self, request: &Request, tally: &mut Tally) {
+        let is_foreign = !matches!(request.format(), None | Some(Format::Anthropic | Format::Text));
+        let prompt = Prompt { request, model: self.model, route: self.route, is_foreign };
+        if is_foreign && self.route == Route::Gateway {
+            tally.doubt(2, 2 + request.messages.len() as u64, TRANSLATED);
+        }
+        let has_tools = tools::count(prompt, tally);
+        let has_schema = schema(prompt, tally);
+        let thinks = thinking::settings(prompt, tally);
+        let sections = u64::from(has_tools) + u64::from(has_schema) + u64::from(thinks);
+        if prompt.era() < Era::FourSix {
+            // Later models' constants include the blank line between sections.
+            tally.fixed(Share::Framing, sections.saturating_sub(1));
+        }
+        let before = tally.tokens();
+        conversation::count(prompt, sections > 0, tally);
+        if clears_history(request, tally.tokens()) {
+            let why = "`context_management` may clear part of the history";
+            tally.doubt(tally.tokens().saturating_sub(before), 0, why);
+        }
+    }
+}
+
+/// A request, with all that decides how it is written out.
+#[derive(Clone, Copy)]
+struct Prompt<'a> {
+    request: &'a Request,
+    model: &'static Constants,
+    route: Route,
+    /// Whether the body is in another format than Anthropic's.
+    is_foreign: bool,
+}
+
+impl<'a> Prompt<'a> {
+    fn era(self) -> Era {
+        self.model.era
+    }
+
+    /// Whether headers, and the tags around calls and results, are special tokens.
+    fn has_specials(self) -> bool {
+        self.era() >= Era::FourEight
+    }
+
+    /// The figure for this model's vocabulary.
+    fn by_vocabulary<T>(self, [first, since_4_7]: [T; 2]) -> T {
+        if self.era() < Era::FourSeven { first } else { since_4_7 }
+    }
+
+    /// A text part as it reaches Anthropic.
+    fn passed_on(self, text: &'a str) -> &'a str {
+        let is_trimmed = self.is_foreign && matches!(self.route, Route::OpenRouter { .. });
+        if is_trimmed { text.trim() } else { text }
+    }
+}
+
+/// Tells whether there is one.
+fn schema(prompt: Prompt, tally: &mut Tally) -> bool {
+    let Some(OutputFormat::Schema { schema, .. }) = &prompt.request.output else {
+        if prompt.request.output.is_some() {
+            tally.doubt(0, 40, TRANSLATED);
+        }
+        return false;
+    };
+    let style = Style::indented(2);
+    let written = style.render(&schema.value);
+    let own = tally.text(Share::Schema, &written);
+    doubt_escapes(&written, style, &schema.value, tally);
+    prompt.model.schema.add(Share::Schema, tally);
+    if prompt.is_foreign {
+        // Anthropic's own endpoint for OpenAI bodies ignores the schema.
+        tally.doubt(own.low + Span::from(prompt.model.schema).low + 1, own.high / 8, TRANSLATED);
+    }
+    true
+}
+
+/// Tool definitions escape what is not ASCII. No recording shows whether other JSON does.
+fn doubt_escapes(written: &str, style: Style, value: &Value, tally: &mut Tally) {
+    if !written.is_ascii() {
+        let escaped = tally.measure(&style.ascii().render(value)).high;
+        let more = escaped.saturating_sub(tally.measure(written).high);
+        tally.doubt(0, more, "JSON that is not ASCII may be escaped in Claude's prompt");
+    }
+}
+
+/// The edits that `context_management` asks for, each with its type.
+fn context_edits(request: &Request) -> impl Iterator<Item = (&str, &Value)> {
+    let edits = request.extra.get("context_management").and_then(|it| it["edits"].as_array());
+    edits.into_iter().flatten().filter_map(|edit| Some((edit["type"].as_str()?, edit)))
+}
+
+/// Whether a prompt of `tokens` sets off an edit that removes messages or tool results.
+fn clears_history(request: &Request, tokens: u64) -> bool {
+    context_edits(request).any(|(kind, edit)| {
+        let usual = match kind {
+            _ if kind.starts_with("clear_tool_uses") => 100_000,
+            _ if kind.starts_with("compact") => 150_000,
+            _ => return false,
+        };
+        match edit["trigger"]["type"].as_str() {
+            None => tokens > usual,
+            Some("input_tokens") => Some(tokens) > edit["trigger"]["value"].as_u64(),
+            Some(_) => true,
+        }
+    })
+}

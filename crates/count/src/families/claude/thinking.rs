@@ -1,0 +1,137 @@
+//! The settings for thinking, and thinking that is sent back as history.
+
+use serde_json::Value;
+use willfit_core::{Content, Message, ReasoningMode, Role, Span};
+
+use super::{
+    Prompt, Route, TRANSLATED, context_edits,
+    models::{Era, Figure},
+    seal, tools,
+    turns::Turn,
+};
+use crate::tally::{Share, Tally};
+
+/// Tells whether they add a section to the prompt.
+pub(super) fn settings(prompt: Prompt, tally: &mut Tally) -> bool {
+    let config = prompt.request.extra.get("output_config");
+    if let Some(budget) = config.and_then(|it| it["task_budget"].as_object()) {
+        let shown = budget.get("remaining").and_then(Value::as_u64);
+        let shown = shown.or(budget.get("total").and_then(Value::as_u64)).unwrap_or(0);
+        tally.text(Share::Framing, &shown.to_string());
+        Figure::Seen(34).add(Share::Framing, tally);
+    }
+    let (mode, model) = (mode(prompt), prompt.model);
+    match mode {
+        Some(ReasoningMode::Enabled) => {
+            model.thinking.add(Share::Framing, tally);
+            // An effort may become adaptive thinking, or be ignored.
+            let is_recorded =
+                matches!(prompt.route, Route::OpenRouter { .. }) && prompt.era() < Era::FourSix;
+            if prompt.is_foreign && !is_recorded {
+                tally.doubt(Span::from(model.thinking).tokens, 0, TRANSLATED);
+            }
+        }
+        Some(ReasoningMode::Adaptive) if !tools::is_forced(prompt) => {
+            model.adaptive.add(Share::Framing, tally);
+        }
+        Some(ReasoningMode::Adaptive) => {
+            Figure::Guess(0, 0, Span::from(model.adaptive).high).add(Share::Framing, tally);
+        }
+        Some(ReasoningMode::Disabled) | None => {}
+    }
+    mode == Some(ReasoningMode::Enabled)
+}
+
+fn mode(prompt: Prompt) -> Option<ReasoningMode> {
+    let reasoning = &prompt.request.reasoning;
+    let has_effort = reasoning.effort.as_deref().is_some_and(|effort| effort != "none");
+    let is_implied = prompt.route == Route::OpenRouter { thinking: true }
+        || prompt.is_foreign && has_effort
+        || reasoning.budget.is_some_and(|budget| budget > 0);
+    reasoning.mode.or(is_implied.then_some(ReasoningMode::Enabled))
+}
+
+/// Which turns' thinking stays in the prompt.
+pub(super) struct History<'r> {
+    prompt: Prompt<'r>,
+    /// The first turn whose thinking may stay, and the first whose thinking does.
+    maybe_from: usize,
+    kept_from: usize,
+}
+
+impl<'r> History<'r> {
+    pub(super) fn new(prompt: Prompt<'r>, turns: &[Turn]) -> Self {
+        // Older models drop it once the user speaks. Text beside tool results may not count as that.
+        let speaks = |turn: &Turn| turn.role == Role::User && turn.has_content();
+        let spoke = turns.iter().rposition(speaks).unwrap_or(0);
+        let spoke_alone = turns.iter().rposition(|it| speaks(it) && it.results().is_empty());
+        let clearing = context_edits(prompt.request).find(|it| it.0.starts_with("clear_thinking"));
+        let (maybe_from, kept_from) = match clearing.map(|(_, edit)| &edit["keep"]) {
+            Some(keep) if keep == "all" || keep["type"] == "all" => (0, 0),
+            Some(_) => (0, spoke),
+            None if prompt.model.keeps_thinking => (0, 0),
+            None => (spoke_alone.unwrap_or(0), spoke),
+        };
+        Self { prompt, maybe_from, kept_from }
+    }
+
+    /// Counts the thinking in the assistant's turn at the position `at`.
+    pub(super) fn count(&self, at: usize, turn: &Turn, tally: &mut Tally) {
+        if at < self.maybe_from {
+            return;
+        }
+        // The newest models think unless they are told not to.
+        let is_on = mode(self.prompt)
+            .map_or(self.prompt.era() >= Era::FourEight, |it| it != ReasoningMode::Disabled);
+        for (text, seal) in turn.messages.iter().flat_map(blocks) {
+            let mut span = block(self.prompt, text, seal, tally);
+            // Anthropic takes no unsigned thinking, so gateways drop it.
+            if seal.is_none() || at < self.kept_from {
+                span = Span::new(0, 0, span.high);
+            } else if !is_on {
+                span.low = 0;
+            }
+            let why = "Claude's earlier thinking is encrypted, so its size is estimated";
+            tally.guess(Share::Messages, span, why);
+        }
+    }
+}
+
+/// The readable text of each block of thinking, and its signature or encrypted data.
+fn blocks(message: &Message) -> impl Iterator<Item = (&str, Option<&str>)> {
+    let own = message.parts.iter().filter_map(|part| match &part.content {
+        Content::Thought(it) => {
+            Some((&*it.text, it.signature.as_deref().or(it.encrypted.as_deref())))
+        }
+        _ => None,
+    });
+    // Where OpenRouter and LiteLLM carry them in a Chat Completions body.
+    let lists = ["reasoning_details", "thinking_blocks"].map(|key| message.extra.get(key));
+    let carried = lists.into_iter().flatten().filter_map(Value::as_array).flatten().map(|it| {
+        let text = it["text"].as_str().or(it["thinking"].as_str()).unwrap_or_default();
+        (text, it["signature"].as_str().or(it["data"].as_str()))
+    });
+    own.chain(carried)
+}
+
+/// What is billed is the whole thinking, which is inside the seal. The readable text may be that,
+/// a summary of it, or empty.
+fn block(prompt: Prompt, text: &str, seal: Option<&str>, tally: &mut Tally) -> Span {
+    let (readable, shown) = (tally.measure(text), text.len() as u64);
+    let tags = if prompt.has_specials() { Span::new(0, 3, 12) } else { Span::new(4, 7, 12) };
+    let bytes = seal.map_or(Span::exact(shown), seal::bytes_within);
+    if bytes == Span::exact(shown) {
+        return tags + readable;
+    }
+    // Tokens to a thousand bytes. A summary of some length is about as dense as what it sums up.
+    let density = match shown {
+        0..200 => prompt.by_vocabulary([Span::new(170, 250, 560), Span::new(210, 300, 680)]),
+        _ => {
+            let own = readable.tokens * 1000 / shown;
+            Span::new(own * 2 / 3, own, own * 3 / 2)
+        }
+    };
+    let scale = |bytes: u64, density: u64| bytes * density / 1000;
+    let (low, high) = (scale(bytes.low, density.low), scale(bytes.high, density.high));
+    tags + Span::new(low, scale(bytes.tokens, density.tokens), high)
+}
