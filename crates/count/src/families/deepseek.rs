@@ -1,16 +1,227 @@
-use willfit_core::{Model, Request};
+//! DeepSeek's models. V4 follows the prompt format that DeepSeek has published.
 
-use crate::tally::Tally;
+use serde_json::Value;
+use willfit_core::{
+    Content, Format, Host, Message, Model, OutputFormat, Part, ReasoningMode, Request, RequestKind,
+    Role, Span, ToolCall,
+};
+
+use super::{
+    generic,
+    template::{KEY_ORDER, Layout, Template, Thoughts, Tools, Trust},
+    turns::{self, Marked},
+};
+use crate::{
+    json::Style,
+    tally::{Share, Tally},
+};
+
+const V3: Template = Template {
+    start: 1,
+    system: 0,
+    no_system: 0,
+    user: 1,
+    assistant: 2,
+    reply: 1,
+    call: 10,
+    result: 4,
+    thoughts: Thoughts::Current,
+    tools: Tools { each: 10, ..Tools::new(104, Layout::Spaced) },
+    trust: Trust::Published,
+};
+/// Since V3.1 a reply opens with the start or the end of its reasoning.
+const V3_1: Template = Template { assistant: 3, reply: 2, tools: TOOLS, ..V3 };
+/// The instructions around V4's tool definitions.
+const TOOLS: Tools = Tools::new(221, Layout::Spaced);
+/// The opening of a call, with which the server starts a reply that must make one.
+const FORCED: u64 = 7;
+const JSON_MODE: u64 = 20;
+/// An instruction on how hard to think, which the same request gets at some times and not others.
+const EFFORT: u64 = 79;
 
 #[derive(PartialEq, Eq, Hash)]
-pub(crate) struct Rules;
+pub(crate) enum Rules {
+    V4(V4),
+    Earlier(Earlier),
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct V4 {
+    thinks_by_default: bool,
+    is_own_api: bool,
+    /// Whether the name is one that DeepSeek moves from model to model, or is newer than V4.
+    is_assumed: bool,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct Earlier(Template);
 
 impl Rules {
-    pub(super) fn of(_model: &Model) -> Self {
-        Self
+    pub(super) fn of(model: &Model) -> Self {
+        let name = model.facts.counting.base.as_deref().unwrap_or_default();
+        let has = |words: &[&str]| words.iter().any(|word| name.contains(word));
+        let is_own_api = model.host == Host::DeepSeek;
+        if is_own_api || !has(&["r1", "v2", "v3", "chat", "coder", "llm"]) {
+            let (thinks_by_default, is_assumed) = (!has(&["chat"]), !has(&["-v4"]));
+            return Self::V4(V4 { thinks_by_default, is_own_api, is_assumed });
+        }
+        let template = if has(&["v3.", "v3p"]) { V3_1 } else { V3 };
+        // Ollama's distills have no start token.
+        let start = (model.host != Host::Ollama).into();
+        Self::Earlier(Earlier(Template { start, trust: Trust::at(model.host), ..template }))
     }
 
     pub(super) fn count(&self, request: &Request, tally: &mut Tally) {
-        super::generic::count(request, tally);
+        match self {
+            Self::Earlier(Earlier(template)) => template.count(request, &generic::media, tally),
+            Self::V4(_) if request.kind == RequestKind::Completion => {
+                V3_1.count(request, &generic::media, tally);
+            }
+            Self::V4(rules) => rules.count(request, tally),
+        }
     }
+}
+
+impl V4 {
+    fn count(&self, request: &Request, tally: &mut Tally) {
+        let effort = request.reasoning.effort.as_deref();
+        let thinks = match request.reasoning.mode {
+            Some(mode) => mode != ReasoningMode::Disabled,
+            None => self.thinks_by_default && effort != Some("none"),
+        };
+        tally.fixed(Share::Framing, 1);
+        let has_tools = system(request, tally);
+
+        // With tools on offer, the reasoning of earlier turns is kept too.
+        let (last_prompt, mut at) = (turns::last_prompt(request), 0);
+        let is_assistant = |message: &Message| message.role == Role::Assistant;
+        for turn in request.messages.chunk_by(|a, b| is_assistant(a) == is_assistant(b)) {
+            if is_assistant(&turn[0]) {
+                assistant(turn, thinks && (has_tools || at >= last_prompt), tally);
+            } else {
+                user(turn, tally);
+            }
+            at += turn.len();
+        }
+        if request.messages.last().is_some_and(is_assistant) {
+            tally.doubt(2, 2, "the server may close the assistant's last turn");
+        } else {
+            tally.fixed(Share::Framing, 2);
+        }
+        for content in request.contents() {
+            match content {
+                Content::Media(media) => generic::media(media, tally),
+                Content::Other { kind, value } => tally.unknown_part(Share::Messages, kind, value),
+                _ => {}
+            }
+        }
+
+        if thinks && effort != Some("low") {
+            let is_usual = request.format() == Some(Format::OpenAiResponses);
+            let high = if matches!(effort, Some("max" | "xhigh")) { 2 * EFFORT } else { EFFORT };
+            let span = Span::new(0, if is_usual { EFFORT } else { 0 }, high);
+            tally.guess(Share::Framing, span, "DeepSeek may add an instruction on how to think");
+        }
+        output(request, tally);
+        if !self.is_own_api {
+            tally.doubt(8, 700, "the server may add a system text of its own");
+        } else if self.is_assumed {
+            tally.doubt(2, 16, "the model behind this name may have another prompt format");
+        }
+    }
+}
+
+/// Counts the system text and the tools after it, and says whether there are any.
+fn system(request: &Request, tally: &mut Tally) -> bool {
+    let messages = request.messages.iter().filter(|message| message.role.is_system());
+    let mut text = turns::paragraphs(messages.clone().flat_map(|message| &message.parts));
+    let seams = messages.count().saturating_sub(1) as u64;
+    if seams > 0 {
+        tally.doubt(seams, 3 * seams, "how several system texts are joined is not confirmed");
+    }
+    let tools = turns::callable(request, tally);
+    if !tools.is_empty() {
+        text.to_mut().push_str("\n\n");
+        let written = tally.text(Share::Tools, &(TOOLS.layout.write(&tools) + "\n"));
+        let forced = if turns::is_forced(request) { FORCED } else { 0 };
+        tally.fixed(Share::Tools, TOOLS.preamble + forced);
+        let slight = 2 * tools.len() as u64 + written.tokens / 30;
+        tally.doubt(slight, slight, KEY_ORDER);
+    }
+    tally.text(Share::System, &text);
+    !tools.is_empty()
+}
+
+/// Tool results are paragraphs of the user's turn.
+fn user(turn: &[Message], tally: &mut Tally) {
+    let spoken = turn.iter().filter(|message| !message.role.is_system());
+    let paragraph = |part: &'_ Part| match &part.content {
+        Content::ToolResult(result) => {
+            let text = turns::paragraphs(&result.parts);
+            Some(format!("<tool_result>{text}</tool_result>"))
+        }
+        _ => None,
+    };
+    if spoken.clone().next().is_some() {
+        let parts = spoken.flat_map(|message| &message.parts);
+        let texts = parts.filter_map(|it| paragraph(it).map(Into::into).or(turns::text(it)));
+        tally.fixed(Share::Framing, 1);
+        tally.text(Share::Messages, &turns::joined(texts));
+    }
+}
+
+fn assistant(turn: &[Message], keeps_thoughts: bool, tally: &mut Tally) {
+    // The role, the end of the reasoning and the end of the turn; and the reasoning's start.
+    tally.fixed(Share::Framing, 3 + u64::from(keeps_thoughts));
+    for part in turns::parts(turn).filter(|_| keeps_thoughts) {
+        if let Content::Thought(thought) = &part.content {
+            let own = tally.text(Share::Messages, &thought.text);
+            tally.doubt(own.tokens + 1, 1, "earlier reasoning may or may not be kept");
+        }
+    }
+    let text = turns::paragraphs(turns::parts(turn));
+    let calls: Vec<_> = turn.iter().flat_map(Message::tool_calls).collect();
+    if calls.is_empty() {
+        tally.text(Share::Messages, &text);
+        return;
+    }
+    Marked::count(tally, Share::Messages, |out| {
+        out.text(&text).text("\n\n<").special().text("tool_calls>\n");
+        calls.iter().for_each(|call| invocation(call, out));
+        out.text("</").special().text("tool_calls>");
+    });
+    let slight = 2 + calls.len() as u64;
+    tally.doubt(slight, slight, "the framing of calls is confirmed only to a few tokens");
+}
+
+fn invocation(call: &ToolCall, out: &mut Marked) {
+    out.text("<").special().text("invoke name=\"").text(&call.name).text("\">\n");
+    let mut parameter = |name: &str, is_string: bool, value: &str| {
+        out.text("<").special().text(&format!("parameter name=\"{name}\" string=\"{is_string}\">"));
+        out.text(value).text("</").special().text("parameter>\n");
+    };
+    match call.arguments.to_json().as_deref() {
+        Some(Value::Object(arguments)) => {
+            for (name, value) in arguments {
+                match value {
+                    Value::String(text) => parameter(name, true, text),
+                    _ => parameter(name, false, &Style::SPACED.render(value)),
+                }
+            }
+        }
+        _ => parameter("arguments", true, &call.arguments.to_text()),
+    }
+    out.text("</").special().text("invoke>\n");
+}
+
+fn output(request: &Request, tally: &mut Tally) {
+    let span = match &request.output {
+        None => return,
+        Some(OutputFormat::Json) => Span::new(0, JSON_MODE, JSON_MODE + 4),
+        Some(OutputFormat::Schema { schema, .. }) => {
+            let written = tally.measure(&Style::SPACED.render(&schema.value));
+            Span::new(0, written.tokens + JSON_MODE, written.high + 2 * JSON_MODE)
+        }
+    };
+    tally.guess(Share::Schema, span, "the instruction for the output format is not confirmed");
 }

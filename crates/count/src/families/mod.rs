@@ -6,6 +6,7 @@
 mod claude;
 mod deepseek;
 mod gemini;
+mod gemma;
 mod generic;
 mod gpt_oss;
 mod grok;
@@ -13,6 +14,8 @@ mod llama;
 mod mistral;
 mod openai;
 mod qwen;
+mod template;
+pub(crate) mod turns;
 
 use willfit_core::{Family, Model, Request};
 

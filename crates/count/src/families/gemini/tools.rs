@@ -1,0 +1,100 @@
+//! Tool declarations and the output schema.
+
+use serde_json::Value;
+use willfit_core::{Dialect, OutputFormat, Request, Span, Tool};
+
+use super::{
+    Billing, Notation, Service, Translator, brace, field,
+    flat::{self, Purpose},
+    python,
+    schema::{Expander, Node},
+};
+use crate::{
+    families::turns,
+    json::Style,
+    tally::{Share, Tally},
+};
+
+pub(super) const UNCONFIRMED: &str = "a schema uses a feature whose billing is not confirmed";
+const UNBILLED: &str = "this host may leave a JSON Schema out of the bill, but the model reads it";
+
+pub(super) fn count(billing: Billing, request: &Request, tally: &mut Tally) {
+    let mut expander = Expander::default();
+    for tool in turns::functions(request, tally) {
+        declaration(billing, tool, &mut expander, tally);
+        let returns = ["response", "responseJsonSchema"].map(|name| field(&tool.extra, name));
+        for schema in returns.into_iter().flatten() {
+            let written = tally.measure(&Style::COMPACT.render(schema));
+            tally.guess(Share::Tools, Span::new(0, written.tokens, written.high * 2), UNCONFIRMED);
+        }
+    }
+    // In the other notations an output schema is free.
+    if billing.notation() == Notation::Flat
+        && let Some(OutputFormat::Schema { schema, .. }) = &request.output
+        && (schema.dialect == Dialect::OpenApi || billing.service == Service::Vertex)
+    {
+        let write = |node: &Node, tally: &mut Tally| flat::schema(node, Purpose::Output, tally);
+        let own = expanded("", &schema.value, &mut expander, tally, write);
+        match schema.dialect {
+            Dialect::OpenApi => tally.add(Share::Schema, own),
+            Dialect::JsonSchema => tally.doubt(0, own.high, UNBILLED),
+        }
+    }
+}
+
+fn declaration<'s>(
+    billing: Billing,
+    tool: &'s Tool,
+    expander: &mut Expander<'s>,
+    tally: &mut Tally,
+) {
+    let schema = tool.parameters.as_ref().map_or(&Value::Null, |schema| &schema.value);
+    let own =
+        expanded(&tool.name, schema, expander, tally, |node, tally| match billing.notation() {
+            Notation::Flat => flat::schema(node, Purpose::Parameters, tally),
+            Notation::Python => python::declaration(tool, node, tally),
+            Notation::Brace => brace::declaration(tool, node, tally),
+        });
+    if billing.notation() != Notation::Flat {
+        return tally.add(Share::Tools, own);
+    }
+    tally.text(Share::Tools, &tool.name);
+    tally.text(Share::Tools, tool.description.as_deref().unwrap_or_default());
+    // OpenAI-style endpoints send a schema as `parameters`; `parametersJsonSchema` is not billed.
+    let is_json = tool.parameters.as_ref().is_some_and(|it| it.dialect == Dialect::JsonSchema);
+    match billing.translator {
+        _ if !is_json => tally.add(Share::Tools, own),
+        Translator::Gateway => tally.add(Share::Tools, own),
+        Translator::None | Translator::Willfit if !expander.is_spent() => {
+            tally.doubt(0, own.high, UNBILLED);
+        }
+        _ => tally.guess(Share::Tools, Span { low: 0, ..own }, UNBILLED),
+    }
+}
+
+/// What `write` counts for the expansion of `schema`, with room for what that could not settle.
+fn expanded<'s>(
+    name: &str,
+    schema: &'s Value,
+    expander: &mut Expander<'s>,
+    tally: &mut Tally,
+    write: impl FnOnce(&Node, &mut Tally),
+) -> Span {
+    let (node, doubts) = expander.expand(name, schema);
+    tally.apart(|tally| {
+        write(&node, tally);
+        if doubts.guesses > 0 || doubts.dropped > 0 {
+            let above = doubts.guesses * 8 + doubts.dropped as u64 / 2;
+            tally.doubt(doubts.guesses * 4, above, UNCONFIRMED);
+        }
+        if doubts.is_cut || doubts.is_recursive {
+            let (own, written) = (tally.tokens(), tally.measure(&Style::COMPACT.render(schema)));
+            let why = "how far Gemini expands a schema's references is not confirmed";
+            tally.doubt(own.saturating_sub(written.low / 4), own, why);
+            if doubts.is_cut {
+                tally.add(Share::Tools, Span { low: 0, ..written });
+                tally.unseen("a schema is too large to be counted whole once it is expanded");
+            }
+        }
+    })
+}

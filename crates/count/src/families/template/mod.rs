@@ -1,0 +1,221 @@
+//! Chat templates that put a fixed number of tokens around each turn, as most open models' do.
+
+mod tools;
+
+use willfit_core::{
+    Content, Format, Host, Media, Message, OutputFormat, Part, Request, RequestKind, Role, Span,
+    ToolCall,
+};
+
+pub(super) use self::tools::{KEY_ORDER, Layout, Tools};
+use super::{generic, turns};
+use crate::{
+    json::Style,
+    media::Measured,
+    tally::{Share, Tally},
+};
+
+/// The tokens that a template adds. Those of a turn include its end marker.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Template {
+    /// Before all else: the start token and any fixed system text.
+    pub(super) start: u64,
+    pub(super) system: u64,
+    /// What stands in for a missing system text.
+    pub(super) no_system: u64,
+    pub(super) user: u64,
+    pub(super) assistant: u64,
+    /// The opening of the reply.
+    pub(super) reply: u64,
+    /// Around a call's name and arguments.
+    pub(super) call: u64,
+    pub(super) result: u64,
+    pub(super) thoughts: Thoughts,
+    pub(super) tools: Tools,
+    pub(super) trust: Trust,
+}
+
+/// Which reasoning in the history stays in the prompt.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Thoughts {
+    All,
+    /// That since the user's last message.
+    Current,
+}
+
+/// How far a host can be taken to apply the template.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Trust {
+    /// Bills confirm it to the token.
+    Confirmed,
+    /// It is fitted to this host's bills, but the host changes it now and then.
+    Fitted,
+    /// It is the maker's, and the host may have its own.
+    Published,
+    /// The host passes the request on, or adds a long system text of its own.
+    Open,
+}
+
+impl Trust {
+    /// For the maker's template at `host`.
+    pub(super) fn at(host: Host) -> Self {
+        if host == Host::OpenRouter { Self::Open } else { Self::Published }
+    }
+}
+
+const UNSEEN: &str = "the server's chat template cannot be seen; the usual one is assumed";
+
+/// Adds a piece of media.
+pub(super) type MediaRule<'r> = &'r dyn Fn(&Media, &mut Tally);
+
+impl Template {
+    pub(super) fn count(&self, request: &Request, media: MediaRule, tally: &mut Tally) {
+        if request.kind == RequestKind::Completion && request.format() != Some(Format::Ollama) {
+            return self.completion(request, media, tally);
+        }
+        let has_system = request.messages.iter().any(|message| message.role.is_system());
+        let opening = self.start + if has_system { 0 } else { self.no_system };
+        tally.fixed(Share::Framing, opening);
+
+        let (last_prompt, mut at) = (turns::last_prompt(request), 0);
+        for turn in request.messages.chunk_by(|a, b| a.role == b.role) {
+            self.turn(turn, at >= last_prompt, media, tally);
+            at += turn.len();
+        }
+        if request.messages.last().is_some_and(|last| last.role == Role::Assistant) {
+            // The reply continues this turn, which so has no end marker.
+            tally.subtract(Share::Framing, 1);
+            tally.doubt(0, 2 + self.reply, "the server may close the assistant's last turn");
+        } else {
+            tally.fixed(Share::Framing, self.reply);
+        }
+        self.tools.count(request, self.trust, tally);
+        self.allow_for_host(request, opening, tally);
+    }
+
+    fn completion(&self, request: &Request, media: MediaRule, tally: &mut Tally) {
+        self.parts(turns::parts(&request.messages), Share::Messages, true, media, tally);
+        let suffix = request.extra.get("suffix").and_then(|suffix| suffix.as_str());
+        tally.text(Share::Messages, suffix.unwrap_or_default());
+        let framed = self.start + self.no_system + self.user + self.reply + 4;
+        tally.guess(Share::Framing, Span::new(0, 1, framed), "the server may frame the prompt");
+    }
+
+    fn turn(&self, turn: &[Message], is_current: bool, media: MediaRule, tally: &mut Tally) {
+        let (role, parts) = (turn[0].role, turns::parts(turn));
+        let is_result = |part: &Part| matches!(part.content, Content::ToolResult(_));
+        let only_results = parts.clone().any(is_result) && parts.clone().all(is_result);
+        let frame = match role {
+            Role::System | Role::Developer => self.system,
+            Role::Assistant => self.assistant,
+            Role::User | Role::Tool if only_results => 0,
+            Role::User | Role::Tool => self.user,
+        };
+        tally.fixed(Share::Framing, frame);
+        let seams = parts.clone().filter_map(Part::as_text).count().saturating_sub(1) as u64;
+        if seams > 0 {
+            let above = seams + (turn.len() as u64 - 1) * self.user;
+            tally.doubt(seams, above, "how neighbouring texts are joined is not confirmed");
+        }
+        let keeps_thoughts =
+            role != Role::Assistant || is_current || self.thoughts == Thoughts::All;
+        self.parts(parts, turns::share(role), keeps_thoughts, media, tally);
+    }
+
+    fn parts<'r>(
+        &self,
+        parts: impl Iterator<Item = &'r Part> + Clone,
+        share: Share,
+        keeps_thoughts: bool,
+        media: MediaRule,
+        tally: &mut Tally,
+    ) {
+        let text = turns::paragraphs(parts.clone());
+        let inline = text.rsplit_once("</think>").filter(|_| !keeps_thoughts);
+        tally.text(share, inline.map_or(&*text, |(_, answer)| answer));
+        if let Some((thought, _)) = inline {
+            self.thought(thought, false, tally);
+        }
+        for part in parts {
+            match &part.content {
+                Content::Text(_) | Content::Json(_) => {}
+                Content::Media(it) => media(it, tally),
+                Content::ToolCall(call) => self.call(call, tally),
+                Content::ToolResult(result) => {
+                    tally.fixed(Share::Framing, self.result);
+                    self.parts(result.parts.iter(), share, true, media, tally);
+                }
+                Content::Thought(it) => {
+                    self.thought(&it.text, keeps_thoughts, tally);
+                    if let Some(encrypted) = &it.encrypted {
+                        let hidden = encrypted.len() as u64;
+                        let why = "encrypted reasoning is estimated from its size";
+                        let tokens = if keeps_thoughts { hidden / 6 } else { 0 };
+                        tally.guess(share, Span::new(0, tokens, hidden / 3), why);
+                    }
+                }
+                Content::Other { kind, value } => tally.unknown_part(share, kind, value),
+            }
+        }
+    }
+
+    fn call(&self, call: &ToolCall, tally: &mut Tally) {
+        tally.fixed(Share::Framing, self.call);
+        tally.text(Share::Messages, &call.name);
+        let written = match call.arguments.to_json() {
+            Some(value) => tally.text(Share::Messages, &self.tools.layout.style().render(&value)),
+            None => tally.text(Share::Messages, &call.arguments.to_text()),
+        };
+        // The allowance covers the result too, whose frame may hold the call's id.
+        match self.trust {
+            Trust::Confirmed => {}
+            Trust::Fitted => tally.doubt(4 + self.call / 2, 12 + written.high / 4, UNSEEN),
+            _ => tally.doubt(self.call + written.low / 4, 60 + written.high / 2, UNSEEN),
+        }
+    }
+
+    fn thought(&self, text: &str, is_kept: bool, tally: &mut Tally) {
+        if !text.is_empty() {
+            let own = tally.measure(text) + Span::exact(2);
+            let span = Span::new(0, if is_kept { own.tokens } else { 0 }, own.high + 2);
+            tally.guess(Share::Messages, span, "earlier reasoning may or may not be kept");
+        }
+    }
+
+    fn allow_for_host(&self, request: &Request, opening: u64, tally: &mut Tally) {
+        let turns = request.messages.len() as u64;
+        match self.trust {
+            Trust::Confirmed => return,
+            Trust::Fitted => tally.doubt(2 + turns, 32 + turns, UNSEEN),
+            Trust::Published => tally.doubt(opening + 2 + 2 * turns, 48 + 2 * turns, UNSEEN),
+            Trust::Open => {
+                let why = "the server may add a system text of its own";
+                tally.doubt(opening + self.reply + 5 * turns, 700 + 2 * turns, why);
+            }
+        }
+        // A local server holds the model to a format while sampling; a hosted one may ask for it.
+        match &request.output {
+            Some(OutputFormat::Schema { schema, .. }) => {
+                let written = tally.measure(&Style::SPACED.render(&schema.value));
+                tally.doubt(
+                    0,
+                    written.high * 2 + 120,
+                    "the server may put the schema in the prompt",
+                );
+            }
+            Some(OutputFormat::Json) => tally.doubt(0, 32, UNSEEN),
+            None => {}
+        }
+    }
+}
+
+/// Counts an image by `formula`, from its width and height, and other media as for any model.
+pub(super) fn image(media: &Media, tally: &mut Tally, formula: impl Fn(u64, u64) -> Span) {
+    match *tally.media(media) {
+        Measured::Image { width, height } => {
+            let why = "the server may scale an image in its own way";
+            tally.guess(Share::Media, formula(width.into(), height.into()), why);
+        }
+        _ => generic::media(media, tally),
+    }
+}

@@ -1,0 +1,115 @@
+//! Ways of reading a conversation that several families share.
+
+use std::borrow::Cow;
+
+use willfit_core::{Content, Message, Part, Request, Role, Tool, ToolChoice, ToolKind};
+
+use crate::{
+    json::Style,
+    tally::{Share, Tally},
+};
+
+/// Where the text of `role` is accounted for.
+pub(super) fn share(role: Role) -> Share {
+    if role.is_system() { Share::System } else { Share::Messages }
+}
+
+/// The parts of several messages, in order.
+pub(super) fn parts(turn: &[Message]) -> impl Iterator<Item = &Part> + Clone {
+    turn.iter().flat_map(|message| &message.parts)
+}
+
+/// What `part` says, if it is text or JSON and is not empty.
+pub(super) fn text(part: &Part) -> Option<Cow<'_, str>> {
+    match &part.content {
+        Content::Text(text) if !text.is_empty() => Some(Cow::Borrowed(text)),
+        Content::Json(value) => Some(Cow::Owned(Style::SPACED.render(value))),
+        _ => None,
+    }
+}
+
+/// `texts` with a blank line between them. A lone text is not copied.
+pub(super) fn joined<'a>(texts: impl Iterator<Item = Cow<'a, str>>) -> Cow<'a, str> {
+    texts.reduce(|all, next| Cow::Owned(all.into_owned() + "\n\n" + &next)).unwrap_or_default()
+}
+
+/// The texts among `parts`, joined.
+pub(super) fn paragraphs<'a>(parts: impl IntoIterator<Item = &'a Part>) -> Cow<'a, str> {
+    joined(parts.into_iter().filter_map(text))
+}
+
+/// The position of the user's last message that is more than tool results. What follows it is the
+/// turn in progress, whose reasoning most models keep.
+pub(super) fn last_prompt(request: &Request) -> usize {
+    let is_prompt = |message: &Message| {
+        message.role == Role::User && message.tool_results().count() < message.parts.len()
+    };
+    request.messages.iter().rposition(is_prompt).unwrap_or(0)
+}
+
+/// The caller's own tools. A hosted one makes the count partial.
+pub(super) fn functions<'r>(request: &'r Request, tally: &mut Tally) -> Vec<&'r Tool> {
+    let is_own = |tool: &&Tool| !matches!(tool.kind, ToolKind::Hosted(_));
+    let own: Vec<_> = request.tools.iter().filter(is_own).collect();
+    if own.len() < request.tools.len() {
+        tally.unseen("a hosted tool adds input that only the provider can see");
+    }
+    own
+}
+
+/// The tools that are left by a provider that shows the model only those that it may call.
+pub(super) fn callable<'r>(request: &'r Request, tally: &mut Tally) -> Vec<&'r Tool> {
+    let mut tools = functions(request, tally);
+    match &request.tool_choice {
+        Some(ToolChoice::None) => tools.clear(),
+        Some(ToolChoice::Named(name)) => tools.retain(|tool| tool.name == *name),
+        _ => {}
+    }
+    tools
+}
+
+/// Whether the reply must call a tool.
+pub(super) fn is_forced(request: &Request) -> bool {
+    use ToolChoice::{Among, Named, Required};
+    matches!(request.tool_choice, Some(Required | Named(_) | Among { required: true, .. }))
+}
+
+/// The characters of `text` that are not ASCII, on which related vocabularies differ most.
+pub(crate) fn foreign_characters(text: &str) -> u64 {
+    text.bytes().filter(|&byte| byte >= 0xC0).count() as u64
+}
+
+/// Writes text among special tokens, each of which costs one and ends the text before it.
+pub(super) struct Marked<'t, 'a> {
+    tally: &'t mut Tally<'a>,
+    share: Share,
+    pending: String,
+}
+
+impl<'t, 'a> Marked<'t, 'a> {
+    /// Adds to `share` all that `write` writes.
+    pub(super) fn count(tally: &'t mut Tally<'a>, share: Share, write: impl FnOnce(&mut Self)) {
+        let mut marked = Self { tally, share, pending: String::new() };
+        write(&mut marked);
+        marked.tally.text(share, &marked.pending);
+    }
+
+    pub(super) fn text(&mut self, text: &str) -> &mut Self {
+        self.pending.push_str(text);
+        self
+    }
+
+    pub(super) fn special(&mut self) -> &mut Self {
+        self.tally.text(self.share, &self.pending);
+        self.tally.fixed(self.share, 1);
+        self.pending.clear();
+        self
+    }
+
+    /// Writes `text` between two special tokens, without copying it.
+    pub(super) fn enclosed(&mut self, text: &str) -> &mut Self {
+        self.special();
+        self.tally.text(self.share, text);
+        self.special()
+    }
+}
