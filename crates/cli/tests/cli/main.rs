@@ -1,6 +1,16 @@
 //! Drives the real `willfit` executable.
 
-mod online;
+mod audit;
+mod batch;
+mod check;
+mod conformance;
+mod count;
+mod files;
 mod local;
+mod manual;
+mod models;
+mod online;
+mod select;
 mod serve;
 mod support;
+mod trim;

@@ -99,3 +99,29 @@ impl Run {
             .collect()
     }
 }
+
+/// Two invented models that count as GPT-4o does: a token a word, 4 a message and 3 more.
+pub(crate) const ACME: &str = r#"
+[models."acme/m"]
+base_model = "openai/gpt-4o"
+context_window = 1000
+max_output = 800
+input_price = 2.0
+output_price = 10.0
+
+[models."acme/n"]
+base_model = "openai/gpt-4o"
+context_window = 500
+input_price = 1.0
+output_price = 1.0
+capabilities = { tools = false }
+"#;
+
+pub(crate) fn words(count: usize) -> String {
+    " word".repeat(count)
+}
+
+/// A body for `acme/m` that is billed `tokens`.
+pub(crate) fn chat(tokens: usize) -> Value {
+    serde_json::json!({"model": "acme/m", "messages": [{"role": "user", "content": words(tokens - 7)}]})
+}

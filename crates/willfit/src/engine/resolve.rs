@@ -119,7 +119,7 @@ impl Engine {
                 Ok(Arc::clone(plan.model()))
             }
             Named::Nothing => Err(Error::config(
-                "no model is named; give one with -m or --profile, or in the body's `model`",
+                "no model is named; give one with --model or --profile, or in the body's `model`",
             )),
         }
     }

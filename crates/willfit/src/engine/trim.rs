@@ -43,8 +43,9 @@ impl Serialize for Trimmed {
         map.serialize_entry("dropped", &self.dropped)?;
         map.serialize_entry("count", &self.count)?;
         let json = self.body().filter(|_| self.request.format() != Some(Format::Text));
-        match json.and_then(|body| serde_json::from_str::<&RawValue>(body).ok()) {
-            Some(body) => map.serialize_entry("body", body)?,
+        // Line ends in JSON are only layout, and would break a report of one line.
+        match json.and_then(|body| RawValue::from_string(body.replace(['\n', '\r'], "")).ok()) {
+            Some(body) => map.serialize_entry("body", &body)?,
             None => map.serialize_entry("body", &self.body())?,
         }
         map.end()
@@ -92,7 +93,7 @@ impl Engine {
     ) -> Result<Trimmed> {
         let is_bare = matches!(self.named(route, None)?, Named::Nothing);
         if is_bare && options.to.is_none() {
-            return Err(Error::config("name a model with -m, or give a size with --to"));
+            return Err(Error::config("name a model with --model, or give a size with --to"));
         }
         let model = if is_bare { Arc::new(no_model()) } else { self.model_for(request, route)? };
         let holding = |text: &str| {

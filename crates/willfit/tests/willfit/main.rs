@@ -2,3 +2,6 @@
 
 #[cfg(feature = "client")]
 mod client;
+mod config;
+mod engine;
+mod store;

@@ -1,0 +1,101 @@
+use std::{
+    io::{BufRead, BufReader, Write},
+    process::Stdio,
+};
+
+use serde_json::{Value, json};
+
+use crate::support::{ACME, Home, chat};
+
+fn lines(lines: &[Value]) -> String {
+    lines.iter().map(|line| format!("{line}\n")).collect()
+}
+
+#[test]
+fn every_kind_of_line_is_answered_in_order_with_its_id() {
+    let input = lines(&[
+        chat(10),
+        json!({"custom_id": "a", "method": "POST", "url": "/v1/chat/completions", "body": chat(20)}),
+        json!({"custom_id": "b", "params": chat(30)}),
+        json!({"id": 7, "model": "acme/n", "format": "openai-chat", "request": chat(40)}),
+    ]);
+    let run = Home::with_config(ACME)
+        .run("count --batch", input)
+        .exits(0)
+        .says(&["100 tokens in 4 requests"]);
+    let row =
+        |it: &Value| json!([it["custom_id"], it["id"], it["model"], it["format"], it["tokens"]]);
+    assert_eq!(
+        run.json_lines().iter().map(row).collect::<Vec<_>>(),
+        [
+            json!([null, null, "acme/m", "openai-chat", 10]),
+            json!(["a", null, "acme/m", "openai-chat", 20]),
+            json!(["b", null, "acme/m", "anthropic", 30]),
+            json!([null, 7, "acme/n", "openai-chat", 40]),
+        ]
+    );
+}
+
+#[test]
+fn flags_win_over_the_line() {
+    let input = lines(&[json!({"model": "acme/n", "format": "nonsense", "request": chat(40)})]);
+    let run = Home::with_config(ACME).run("count --batch -m gpt-4o --format openai-chat", input);
+    assert_eq!(run.exits(0).json()["model"], "openai/gpt-4o");
+}
+
+#[test]
+fn a_bad_line_gives_an_error_line_and_the_run_goes_on() {
+    let mut input =
+        format!("{{oops\n\n{}\nplain words\n", json!({"custom_id": "x", "body": {"messages": 1}}))
+            .into_bytes();
+    input.extend(b"\xff\n");
+    input.extend(chat(10).to_string().bytes());
+    let rows = Home::with_config(ACME)
+        .run("check --batch", input)
+        .exits(2)
+        .says(&["4 failed"])
+        .json_lines();
+    let numbers: Vec<_> = rows
+        .iter()
+        .filter(|row| row["error"]["message"].is_string())
+        .map(|row| &row["line"])
+        .collect();
+    assert_eq!(numbers, [1, 3, 4, 5]);
+    assert_eq!((&rows[1]["custom_id"], &rows[4]["verdict"]), (&json!("x"), &json!("fits")));
+}
+
+#[test]
+fn the_exit_is_the_weightiest_of_the_lines() {
+    let home = Home::with_config(ACME);
+    let unknown = json!({"model": "azure/x", "request": chat(10)});
+    home.run("check --batch", lines(&[chat(10)])).exits(0).says(&["input cost $0.00002"]);
+    home.run("check --batch", lines(&[unknown.clone(), chat(10)])).exits(3);
+    home.run("check --batch", lines(&[chat(2000), unknown])).exits(1);
+}
+
+#[test]
+fn a_long_batch_keeps_its_order() {
+    let input: Vec<_> =
+        (0..5000).map(|id| json!({"id": id, "request": chat(8 + id % 50)})).collect();
+    let rows = Home::with_config(ACME).run("count --batch", lines(&input)).exits(0).json_lines();
+    assert_eq!(rows.len(), 5000);
+    assert!(
+        rows.iter().enumerate().all(|(id, row)| row["id"] == id && row["tokens"] == 8 + id % 50)
+    );
+}
+
+#[test]
+fn a_program_that_writes_a_line_and_waits_gets_its_answer() {
+    let home = Home::with_config(ACME);
+    let mut command = home.command("count --batch");
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let (mut input, mut answers) =
+        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    for tokens in [10, 20] {
+        input.write_all(lines(&[chat(tokens)]).as_bytes()).unwrap();
+        assert!(answers.next().unwrap().unwrap().contains(&format!("\"tokens\":{tokens}")));
+    }
+    drop(input);
+    assert!(child.wait().unwrap().success());
+}
