@@ -26,6 +26,9 @@ pub struct Counting {
     /// The Jinja chat template that the model's server reports.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub chat_template: Option<String>,
+    /// The system text that the model's server uses for a chat without one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub default_system: Option<String>,
 }
 
 named! {
