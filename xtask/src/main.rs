@@ -5,6 +5,7 @@ mod catalog;
 mod claude;
 mod conformance;
 mod live;
+mod load;
 mod python;
 mod references;
 mod vocab;
@@ -32,6 +33,8 @@ enum Task {
     Live(live::Args),
     /// Measure willfit and its peers side by side
     Bench(bench::Args),
+    /// Put the HTTP service under load, beside LiteLLM's proxy
+    Load(load::Args),
 }
 
 fn main() -> Result<()> {
@@ -45,6 +48,7 @@ fn main() -> Result<()> {
         Task::Conformance(args) => conformance::run(&shell, args),
         Task::Live(args) => live::run(&shell, args),
         Task::Bench(args) => bench::run(&shell, args),
+        Task::Load(args) => load::run(&shell, args),
     }
 }
 

@@ -166,12 +166,12 @@ fn counts_meet_their_targets() {
 #[ignore = "needs the recordings"]
 fn without_its_format_a_request_counts_the_same_or_the_format_is_asked_for() {
     let (named, told) = (cases(&["model", "format", "request"]), cases(&["model", "request"]));
-    let asked =
-        told.iter().filter(|case| case.answer["error"]["kind"] == "ambiguous_format").count();
+    let is_asked = |case: &Case| case.answer["error"]["kind"] == "ambiguous_format";
+    let asked = told.iter().filter(|case| is_asked(case)).count();
     println!("{asked} of {} need --format", told.len());
-    for (named, told) in
-        named.iter().zip(&told).filter(|(_, it)| it.answer["error"]["kind"] != "ambiguous_format")
-    {
-        assert_eq!(told.answer["tokens"], named.answer["tokens"], "{}", told.answer);
+    for (named, told) in named.iter().zip(&told).filter(|(_, told)| !is_asked(told)) {
+        // A few bodies were sent to Ollama's OpenAI endpoint with fields of its native one.
+        let is_native = told.provider == "ollama" && told.answer["format"] == "ollama";
+        assert!(is_native || told.answer["tokens"] == named.answer["tokens"], "{}", told.answer);
     }
 }
