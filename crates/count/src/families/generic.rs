@@ -76,7 +76,7 @@ fn thought(thought: &Thought, tally: &mut Tally) {
 }
 
 /// Counts media for a model that has no published rule for it.
-pub(super) fn media(media: &Media, tally: &mut Tally) {
+pub(crate) fn media(media: &Media, tally: &mut Tally) {
     let image = Span::new(16, 768, 16_384);
     let over = |seconds: f64, [low, best, high]: [f64; 3]| {
         Span::new(

@@ -7,7 +7,7 @@ mod claude;
 mod deepseek;
 mod gemini;
 mod gemma;
-mod generic;
+pub(crate) mod generic;
 mod gpt_oss;
 mod grok;
 mod llama;
