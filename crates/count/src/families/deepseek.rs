@@ -108,6 +108,11 @@ impl V4 {
         } else {
             tally.fixed(Share::Framing, 2);
         }
+        let late = request.messages.iter().skip(1).filter(|it| it.role.is_system()).count();
+        let split = request.messages.iter().map(|it| it.texts().skip(1).count()).sum::<usize>();
+        if let seams @ 1.. = (late + split) as u64 {
+            tally.doubt(seams, 3 * seams, "how neighbouring texts are joined is not confirmed");
+        }
         for content in request.contents() {
             match content {
                 Content::Media(media) => generic::media(media, tally),
@@ -134,11 +139,7 @@ impl V4 {
 /// Counts the system text and the tools after it, and says whether there are any.
 fn system(request: &Request, tally: &mut Tally) -> bool {
     let messages = request.messages.iter().filter(|message| message.role.is_system());
-    let mut text = turns::paragraphs(messages.clone().flat_map(|message| &message.parts));
-    let seams = messages.count().saturating_sub(1) as u64;
-    if seams > 0 {
-        tally.doubt(seams, 3 * seams, "how several system texts are joined is not confirmed");
-    }
+    let mut text = turns::paragraphs(messages.flat_map(|message| &message.parts));
     let tools = turns::callable(request, tally);
     if !tools.is_empty() {
         text.to_mut().push_str("\n\n");

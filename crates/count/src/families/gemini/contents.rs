@@ -77,6 +77,7 @@ fn call(billing: Billing, call: &ToolCall, tally: &mut Tally) {
         tally.doubt(8, 8, TRANSLATED);
         Cow::Owned(json!({"input": text}))
     });
+    allow_for_numbers(billing, &arguments, tally);
     match billing.notation() {
         Notation::Flat => flat::exchange(&call.name, &arguments, tally),
         Notation::Python => python::call(&call.name, &arguments, tally),
@@ -94,6 +95,7 @@ fn result(billing: Billing, result: &ToolResult, tally: &mut Tally) {
     };
     // OpenRouter sends the call's id where the body does not repeat the tool's name.
     let id = result.call_id.as_deref().filter(|_| billing.translator == Translator::Gateway);
+    allow_for_numbers(billing, &response, tally);
     match billing.notation() {
         Notation::Flat => flat::exchange(id.unwrap_or(name), &response, tally),
         Notation::Python => python::result(name, &response, tally),
@@ -105,6 +107,23 @@ fn result(billing: Billing, result: &ToolResult, tally: &mut Tally) {
         let syntax = if is_json { tally.tokens().saturating_sub(before) } else { 0 };
         let id = tally.measure(id.unwrap_or_default()).high;
         tally.doubt(syntax / 2 + id + 2, syntax + id + 12, TRANSLATED);
+    }
+}
+
+/// Gemini holds every number as a float, so it may not write one back as the body has it.
+fn allow_for_numbers(billing: Billing, payload: &Value, tally: &mut Tally) {
+    match payload {
+        _ if billing.notation() == Notation::Flat => {}
+        Value::Array(items) => items.iter().for_each(|it| allow_for_numbers(billing, it, tally)),
+        Value::Object(all) => all.values().for_each(|it| allow_for_numbers(billing, it, tally)),
+        Value::Number(number) => {
+            let text = number.to_string();
+            if text.len() > 6 || text.ends_with(".0") {
+                let why = "how Gemini writes long or whole floats is not confirmed";
+                tally.doubt(text.len().saturating_sub(7).max(2) as u64, 5, why);
+            }
+        }
+        _ => {}
     }
 }
 

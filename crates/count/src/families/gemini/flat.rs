@@ -72,6 +72,8 @@ pub(super) fn allow_for_vocabulary(request: &Request, tally: &mut Tally) {
         _ => 0,
     });
     let (foreign, text) = (foreign.sum::<u64>(), tally.tokens());
+    // The bills that show this are short and mostly prose, so a long text gets more room.
+    let more = text.saturating_sub(500) / 40;
     let why = "this host bills with an older vocabulary, which differs on rare words";
-    tally.doubt(1 + text / 50 + foreign / 8, text / 100 + foreign / 2, why);
+    tally.doubt(1 + text / 50 + more + foreign / 8, text / 100 + more + foreign / 2, why);
 }

@@ -230,3 +230,22 @@ fn tiled(width: f64, height: f64) -> u64 {
     let side = (width.min(height) / 1.5).floor().clamp(256.0, 768.0);
     TILE * (1 + ((width / side).ceil() * (height / side).ceil()) as u64)
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::{super::Translator, *};
+
+    #[test]
+    fn video_costs_the_published_rates_for_the_frames_and_the_clip_asked_for() {
+        let (generation, service) = (Generation::V2_5, Service::Api);
+        let billing = Billing { generation, service, translator: Translator::None, draws: false };
+        let rates = Rates { billing, budgets: LEVELS[0] };
+        assert_eq!(rates.video(60.0, &Extra::new()).tokens, 60 * (263 + 32) + 1);
+
+        let clip = json!({"start_offset": "10s", "end_offset": "30s", "fps": 0.5});
+        let settings = Extra::from_iter([("video_metadata".into(), clip)]);
+        assert_eq!(rates.video(60.0, &settings).tokens, 10 * 263 + 20 * 32 + 1);
+    }
+}

@@ -131,7 +131,7 @@ impl Template {
         tally: &mut Tally,
     ) {
         let text = turns::paragraphs(parts.clone());
-        let inline = text.rsplit_once("</think>").filter(|_| !keeps_thoughts);
+        let inline = if keeps_thoughts { None } else { text.rsplit_once("</think>") };
         tally.text(share, inline.map_or(&*text, |(_, answer)| answer));
         if let Some((thought, _)) = inline {
             self.thought(thought, false, tally);
