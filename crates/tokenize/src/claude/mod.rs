@@ -69,10 +69,11 @@ impl Tokenizer for Generation {
     }
 }
 
-/// What a thread keeps between counts.
+/// What a thread keeps between counts: 640 KiB at most, and the tiler's few buffers.
 #[derive(Default)]
 struct Scratch {
-    recent: Recent,
+    short: Recent<2, 32_768>,
+    long: Recent<4, 4096>,
     tiler: Tiler,
 }
 
@@ -116,20 +117,23 @@ impl Kernel for Count<'_> {
 impl Generation {
     #[inline(always)]
     fn segment(&self, scratch: &mut Scratch, segment: Segment, room: u64) -> Option<u64> {
-        match recent::Key::new(segment, self.id) {
-            Some(key) => {
-                scratch.recent.get_or_insert(key, || self.tile(&mut scratch.tiler, segment, room))
-            }
-            None => self.long_segment(scratch, segment, room),
+        let Scratch { short, tiler, .. } = scratch;
+        if short.has_room_for(segment) {
+            return short.get_or_insert(segment, self.id, move || self.tile(tiler, segment, room));
         }
+        self.long_segment(scratch, segment, room)
     }
 
-    /// The lines of a long gap are independent, and more likely to have been seen.
     #[inline(never)]
     fn long_segment(&self, scratch: &mut Scratch, segment: Segment, room: u64) -> Option<u64> {
+        let Scratch { long, tiler, .. } = scratch;
+        if long.has_room_for(segment) {
+            return long.get_or_insert(segment, self.id, || self.tile(tiler, segment, room));
+        }
+        // The lines of a long gap are independent, and more likely to have been seen.
         segment.lines().try_fold(0, |sum, line| {
             let room = room.checked_sub(sum)?;
-            let tokens = if line.end - line.start < segment.end - segment.start {
+            let tokens = if line.len() < segment.len() {
                 self.segment(scratch, line, room)
             } else {
                 self.tile(&mut scratch.tiler, line, room)

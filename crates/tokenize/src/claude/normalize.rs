@@ -37,11 +37,12 @@ pub(super) fn normalize<'a>(text: &'a str, straighten: bool, buffer: &'a mut Str
         let length = rest[first..].find(|it| is_stable(it) && it != SARA_AA);
         let end = length.map_or(rest.len(), |length| first + length);
         buffer.push_str(&rest[..start]);
-        match &rest[start..end] {
-            ascii if ascii.is_ascii() => {
-                buffer.extend(ascii.chars().flat_map(|it| fold(it, false)))
-            }
-            other => write_folded(other.nfc(), straighten, buffer),
+        let stretch = &rest[start..end];
+        // Most stretches are a CR or a curly quote, which NFC leaves alone.
+        if stretch.chars().all(|it| matches!(it, ..'\u{300}' | '‘'..='”')) {
+            write_folded(stretch.chars(), straighten, buffer);
+        } else {
+            write_folded(stretch.nfc(), straighten, buffer);
         }
         rest = &rest[end..];
     }

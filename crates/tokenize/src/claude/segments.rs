@@ -18,6 +18,10 @@ impl<'a> Segment<'a> {
         &self.window[self.start..self.end]
     }
 
+    pub(super) fn len(self) -> usize {
+        self.end - self.start
+    }
+
     /// Whether this is the ending of a contraction, given where the segment before it starts.
     #[inline(always)]
     pub(super) fn is_contraction(self, previous: usize) -> bool {
@@ -58,8 +62,11 @@ pub(super) fn split<'a>(
     let mut overhang = 0;
     // One block more than the text fills, if need be, for the edge at its end.
     for block in (0..=window.len()).step_by(BLOCK) {
-        let (words, digits) = masks(simd, window, block, &mut overhang);
+        let Masks { words, digits, spaces } = masks(simd, window, block, &mut overhang);
         let mut edges = (words ^ (words << 1 | last_word)) | (digits ^ (digits << 1 | last_digit));
+        // A single space between words costs nothing, so it is stepped over.
+        let free = spaces & words << 1 & words >> 1;
+        edges &= !(free << 1);
         (last_word, last_digit) = (words >> 63, digits >> 63);
         if window.len() - block < BLOCK {
             edges |= 1 << (window.len() - block);
@@ -68,17 +75,26 @@ pub(super) fn split<'a>(
             let bit = edges.trailing_zeros();
             let (end, before_word) = (block + bit as usize, words >> bit & 1 != 0);
             each(Segment { window, start, end, after_word, before_word })?;
-            (start, after_word, in_word) = (end, in_word, before_word);
+            let is_free = free >> bit & 1 != 0;
+            start = end + usize::from(is_free);
+            (after_word, in_word) = (in_word & !is_free, before_word | is_free);
             edges &= edges - 1;
         }
     }
     Some(after_word)
 }
 
-/// A bit for each byte of the block at `start`: whether it is in a word, and whether it is an
-/// ASCII digit. `overhang` carries the bits of a character that reaches into the next block.
+/// A bit for each byte of a block.
+struct Masks {
+    words: u64,
+    digits: u64,
+    spaces: u64,
+}
+
+/// Classifies the block at `start`.
+/// `overhang` carries the bits of a character that reaches into the next block.
 #[inline(always)]
-fn masks(simd: impl Simd, window: &str, start: usize, overhang: &mut u64) -> (u64, u64) {
+fn masks(simd: impl Simd, window: &str, start: usize, overhang: &mut u64) -> Masks {
     let rest = &window.as_bytes()[start..];
     let mut padded = [0; BLOCK];
     let bytes = rest.first_chunk().unwrap_or_else(|| {
@@ -96,5 +112,6 @@ fn masks(simd: impl Simd, window: &str, start: usize, overhang: &mut u64) -> (u6
         others &= !bits as u64;
     }
     *overhang = (words >> BLOCK) as u64;
-    (words as u64, simd.within(bytes, b'0', b'9'))
+    let (digits, spaces) = (simd.within(bytes, b'0', b'9'), simd.within(bytes, b' ', b' '));
+    Masks { words: words as u64, digits, spaces }
 }
