@@ -10,12 +10,15 @@ use super::{
 /// The least length of a window. It is small so that a count with a limit reads little past it.
 const WINDOW: usize = 4096;
 
-/// Cuts `text` at segment edges that normalisation cannot move: after a word and after a line.
+/// Cuts `text` where no piece reaches across and normalisation changes nothing: after a word, a
+/// number or a line, and between Han characters.
 pub(super) fn windows(mut text: &str) -> impl Iterator<Item = &str> {
     let is_edge = |before: char, after: char| {
-        let ends_word = is_word(before) && after.is_ascii() && !is_word(after) && after != '\'';
+        let is_stop = after.is_ascii() && !after.is_ascii_alphanumeric() && after != '\'';
+        let ends_word = is_stop && (is_word(before) || before.is_ascii_digit());
+        let is_han = [before, after].iter().all(|it| matches!(it, '\u{4E00}'..='\u{9FFF}'));
         let ends_line = before == '\n' && after != '\n';
-        (ends_word || ends_line) && is_stable(before) && is_stable(after)
+        (ends_word || ends_line || is_han) && is_stable(before) && is_stable(after)
     };
     std::iter::from_fn(move || {
         let from = text.ceil_char_boundary(WINDOW);
