@@ -4,11 +4,14 @@ mod bench;
 mod catalog;
 mod claude;
 mod conformance;
+mod features;
 mod live;
 mod load;
+mod package;
 mod python;
 mod references;
 mod vocab;
+mod workspace;
 
 use std::path::{Path, PathBuf};
 
@@ -35,6 +38,10 @@ enum Task {
     Bench(bench::Args),
     /// Put the HTTP service under load, beside LiteLLM's proxy
     Load(load::Args),
+    /// Check that each feature builds alone
+    Features,
+    /// Check the crates as they would be published
+    Package(package::Args),
 }
 
 fn main() -> Result<()> {
@@ -49,6 +56,8 @@ fn main() -> Result<()> {
         Task::Live(args) => live::run(&shell, args),
         Task::Bench(args) => bench::run(&shell, args),
         Task::Load(args) => load::run(&shell, args),
+        Task::Features => features::run(&shell),
+        Task::Package(args) => package::run(&shell, args),
     }
 }
 
