@@ -139,6 +139,16 @@ fn an_openai_body_counts_as_its_translation() {
 }
 
 #[test]
+fn a_translated_body_has_all_its_system_messages_in_the_system_text() {
+    let late = json!({"role": "system", "content": "Be brief."});
+    let turns = [user("Tides?"), assistant("Six."), late, user("And then?")];
+    let transcript =
+        "Be brief.\n\nHuman: Tides?\n\nAssistant: Six.\n\nHuman: And then?\n\nAssistant:";
+    let count = support::count(HAIKU, Format::OpenAiChat, &json!({"messages": turns}));
+    assert_eq!(count.tokens, tokens(HAIKU, transcript) + 1);
+}
+
+#[test]
 fn images_cost_what_anthropic_publishes_for_each_tier() {
     for (width, height, standard, high) in [
         (1000, 1000, 1296, 1296),

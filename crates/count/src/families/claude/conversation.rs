@@ -1,6 +1,6 @@
 //! Writes out the system text and the turns.
 
-use willfit_core::{Message, Role, Span};
+use willfit_core::{Format, Message, Role, Span};
 
 use super::{
     Prompt, Route, TRANSLATED, UNCONFIRMED,
@@ -16,15 +16,23 @@ use crate::tally::{Share, Tally};
 
 /// `has_prose` tells whether Anthropic adds any prose of its own to the system text.
 pub(super) fn count(prompt: Prompt, has_prose: bool, tally: &mut Tally) {
-    let messages = prompt.request.messages.as_slice();
-    let opening = messages.iter().take_while(|message| message.role.is_system()).count();
-    let (system, messages) = messages.split_at(opening);
-    let turns = turns::of(prompt, hosted::since_compaction(messages));
+    // Only Anthropic's own format has system messages within the conversation.
+    let (is_native, mut has_begun) = (prompt.request.format() == Some(Format::Anthropic), false);
+    let (system, messages): (Vec<_>, Vec<_>) =
+        prompt.request.messages.iter().partition(|message| {
+            has_begun |= !message.role.is_system();
+            if has_begun && message.role.is_system() && prompt.is_foreign {
+                // A gateway may leave it where it is.
+                tally.doubt(0, 8, TRANSLATED);
+            }
+            message.role.is_system() && !(is_native && has_begun)
+        });
+    let turns = turns::of(prompt, hosted::since_compaction(&messages));
     let thinking = History::new(prompt, &turns);
 
     let (blocks, out) = (Blocks::new(prompt), Transcript::new(tally));
     let mut writer = Writer { prompt, blocks, out, after_results: false };
-    writer.system(system, has_prose);
+    writer.system(&system, has_prose);
     for (at, turn) in turns.iter().enumerate() {
         if writer.out.tally.is_stopped() {
             return;
@@ -52,7 +60,7 @@ struct Writer<'r, 'a> {
 }
 
 impl<'r> Writer<'r, '_> {
-    fn system(&mut self, messages: &'r [Message], has_prose: bool) {
+    fn system(&mut self, messages: &'r [&'r Message], has_prose: bool) {
         let Self { prompt, blocks, out, .. } = self;
         let Some(turn) = turns::of(*prompt, messages).pop().filter(Turn::has_content) else {
             return;
@@ -63,11 +71,15 @@ impl<'r> Writer<'r, '_> {
         } else if has_prose {
             out.tally.fixed(Share::Framing, 1);
         }
-        let joins_by_line = prompt.is_foreign && !matches!(prompt.route, Route::OpenRouter { .. });
-        let mut last = None;
-        for (message, part) in turn.content() {
-            let is_new_line = |last| prompt.era() <= Era::Three || joins_by_line && last != message;
-            if last.replace(message).is_some_and(is_new_line) {
+        if prompt.is_foreign
+            && messages.len() > 1
+            && !matches!(prompt.route, Route::OpenRouter { .. })
+        {
+            // Some translations put a line break between messages.
+            out.tally.doubt(0, messages.len() as u64, TRANSLATED);
+        }
+        for (at, (_, part)) in turn.content().enumerate() {
+            if at > 0 && prompt.era() <= Era::Three {
                 out.frame(&["\n"]);
                 out.tally.doubt(1, 1, UNCONFIRMED);
             }
@@ -86,9 +98,8 @@ impl<'r> Writer<'r, '_> {
             return;
         }
         let has_specials = self.prompt.has_specials();
-        if turn.role == Role::System && (self.prompt.is_foreign || !has_specials) {
-            // It is moved to the system text, or made a user's turn.
-            self.out.tally.doubt(12, 4, TRANSLATED);
+        if turn.role == Role::System && !has_specials {
+            self.out.tally.doubt(12, 4, UNCONFIRMED);
         } else if has_specials && !results.is_empty() {
             self.out.tally.fixed(Share::Framing, 1);
         }

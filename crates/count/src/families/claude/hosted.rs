@@ -50,12 +50,12 @@ pub(super) fn tool(prompt: Prompt, kind: &str, tally: &mut Tally) {
 }
 
 /// Anthropic drops all that comes before the last summary that it wrote.
-pub(super) fn since_compaction(messages: &[Message]) -> &[Message] {
+pub(super) fn since_compaction<'a, 'm>(messages: &'a [&'m Message]) -> &'a [&'m Message] {
     let is_summary = |content: &Content| {
         matches!(content, Content::Other { kind, value }
             if kind == "compaction" && value["content"].is_string())
     };
-    let has_summary = |it: &Message| it.parts.iter().any(|part| is_summary(&part.content));
+    let has_summary = |it: &&Message| it.parts.iter().any(|part| is_summary(&part.content));
     &messages[messages.iter().rposition(has_summary).unwrap_or(0)..]
 }
 

@@ -117,7 +117,7 @@ impl<'a> Prompt<'a> {
 
 /// Tells whether there is one.
 fn schema(prompt: Prompt, tally: &mut Tally) -> bool {
-    let Some(OutputFormat::Schema { schema, .. }) = &prompt.request.output else {
+    let Some(OutputFormat::Schema { schema, description, .. }) = &prompt.request.output else {
         if prompt.request.output.is_some() {
             tally.doubt(0, 40, TRANSLATED);
         }
@@ -128,6 +128,11 @@ fn schema(prompt: Prompt, tally: &mut Tally) -> bool {
     let own = tally.text(Share::Schema, &written);
     doubt_escapes(&written, style, &schema.value, tally);
     prompt.model.schema.add(Share::Schema, tally);
+    if let Some(description) = description.as_deref().filter(|it| !it.is_empty()) {
+        // It becomes a field of the schema, or is dropped.
+        let written = tally.measure(description);
+        tally.guess(Share::Schema, Span::new(0, written.tokens + 7, written.high + 16), TRANSLATED);
+    }
     if prompt.is_foreign {
         // Anthropic's own endpoint for OpenAI bodies ignores the schema.
         tally.doubt(own.low + Span::from(prompt.model.schema).low + 1, own.high / 8, TRANSLATED);

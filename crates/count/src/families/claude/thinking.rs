@@ -44,10 +44,19 @@ pub(super) fn settings(prompt: Prompt, tally: &mut Tally) -> bool {
 
 fn mode(prompt: Prompt) -> Option<ReasoningMode> {
     let reasoning = &prompt.request.reasoning;
+    let has_budget = reasoning.budget.is_some_and(|budget| budget > 0);
+    if prompt.route == Route::Direct {
+        // Anthropic enables thinking only with a budget, so willfit asks for adaptive without one.
+        return match reasoning.mode {
+            None | Some(ReasoningMode::Enabled) if has_budget => Some(ReasoningMode::Enabled),
+            Some(ReasoningMode::Enabled) => Some(ReasoningMode::Adaptive),
+            mode => mode,
+        };
+    }
     let has_effort = reasoning.effort.as_deref().is_some_and(|effort| effort != "none");
     let is_implied = prompt.route == Route::OpenRouter { thinking: true }
         || prompt.is_foreign && has_effort
-        || reasoning.budget.is_some_and(|budget| budget > 0);
+        || has_budget;
     reasoning.mode.or(is_implied.then_some(ReasoningMode::Enabled))
 }
 
@@ -83,7 +92,7 @@ impl<'r> History<'r> {
         // The newest models think unless they are told not to.
         let is_on = mode(self.prompt)
             .map_or(self.prompt.era() >= Era::FourEight, |it| it != ReasoningMode::Disabled);
-        for (text, seal) in turn.messages.iter().flat_map(blocks) {
+        for (text, seal) in turn.messages.iter().copied().flat_map(blocks) {
             let mut span = block(self.prompt, text, seal, tally);
             // Anthropic takes no unsigned thinking, so gateways drop it.
             if seal.is_none() || at < self.kept_from {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use serde_json::Value;
-use willfit_core::{Dialect, Span, Tool, ToolChoice, ToolKind};
+use willfit_core::{Dialect, Schema, Span, Tool, ToolChoice, ToolKind};
 
 use super::{Prompt, TRANSLATED, UNCONFIRMED, hosted, models::Figure, transcript::Transcript};
 use crate::{
@@ -78,7 +78,9 @@ fn definition(tool: &Tool, tally: &mut Tally) -> Span {
     }
     line.push_str("}</function>\n");
     let mut own = tally.text(Share::Tools, &line);
-    if tool.parameters.as_ref().is_none_or(|schema| schema.dialect != Dialect::JsonSchema) {
+    let is_taken_as_it_is =
+        |it: &Schema| it.dialect == Dialect::JsonSchema && it.value.get("type").is_some();
+    if !tool.parameters.as_ref().is_some_and(is_taken_as_it_is) {
         tally.doubt(8 + own.low / 8, 24 + own.high / 8, TRANSLATED);
     }
     for example in tool.extra.get("input_examples").and_then(Value::as_array).into_iter().flatten()

@@ -9,7 +9,7 @@ use super::{Prompt, hosted};
 /// Consecutive messages from one side. Tools are on the user's.
 pub(super) struct Turn<'a> {
     pub(super) role: Role,
-    pub(super) messages: &'a [Message],
+    pub(super) messages: &'a [&'a Message],
     /// The parts that reach the prompt, but for thinking, each with its message's position.
     parts: Vec<(usize, &'a Part)>,
 }
@@ -51,7 +51,7 @@ fn is_tool_use(part: &Part) -> bool {
     matches!(part.content, Content::ToolCall(_) | Content::ToolResult(_))
 }
 
-pub(super) fn of<'a>(prompt: Prompt<'a>, messages: &'a [Message]) -> Vec<Turn<'a>> {
+pub(super) fn of<'a>(prompt: Prompt<'a>, messages: &'a [&'a Message]) -> Vec<Turn<'a>> {
     let side = |message: &Message| match message.role {
         Role::Tool => Role::User,
         Role::Developer => Role::System,
@@ -74,7 +74,7 @@ pub(super) fn of<'a>(prompt: Prompt<'a>, messages: &'a [Message]) -> Vec<Turn<'a
         let numbered = messages.iter().enumerate();
         let parts = numbered.flat_map(|(at, it)| it.parts.iter().map(move |part| (at, part)));
         let parts = parts.filter(|(_, part)| is_shown(part)).collect();
-        turns.push(Turn { role: side(&messages[0]), messages, parts });
+        turns.push(Turn { role: side(messages[0]), messages, parts });
     }
     turns
 }
