@@ -13,16 +13,22 @@
 //! ```
 //!
 //! An [`Engine`] counts, checks, selects and trims. It is synchronous and never opens a socket.
+//! With the feature `client`, a `Client` also sends the request, and discovers models.
 
 mod audit;
+#[cfg(feature = "client-base")]
+mod client;
 mod config;
 mod engine;
 mod line;
 mod models;
+pub mod number;
 mod route;
 mod store;
 mod text;
 
+#[cfg(feature = "client-base")]
+pub use willfit_adapter::{ApiKey, ReplyStream};
 pub use willfit_catalog::{Catalog, Change, Changes, Declaration, ImportSummary, Store};
 pub use willfit_core::*;
 pub use willfit_count::{Counter, Counts, TokenCounter};
@@ -33,6 +39,10 @@ pub use willfit_selection::{
 pub use willfit_tokenize as tokenize;
 pub use willfit_wire as wire;
 
+#[cfg(feature = "client-base")]
+pub use crate::client::{
+    Answer, Attempt, Call, Client, Discovery, EmbeddingCache, EmbeddingKey, MemoryCache, Planned,
+};
 pub use crate::{
     audit::{Audit, AuditReport, AuditRow, Miss, Sample},
     config::{Config, ProviderConfig},

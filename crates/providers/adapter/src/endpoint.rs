@@ -75,6 +75,11 @@ impl Endpoint {
         &self.base_url
     }
 
+    /// Whether it has a key to send, as the environment is now.
+    pub fn has_key(&self) -> bool {
+        matches!(self.key.read(&self.provider), Ok(Some(_)))
+    }
+
     /// How passing failures are retried.
     pub fn retry(&self) -> Retry {
         self.retry
@@ -173,15 +178,5 @@ mod tests {
     fn an_address_without_a_scheme_is_refused() {
         let error = Endpoint::new("acme", "localhost:8000").unwrap_err();
         assert!(error.to_string().contains("http://HOST"), "{error}");
-    }
-
-    #[test]
-    fn a_key_pasted_as_a_variables_name_is_not_repeated() {
-        let unset = |name| at("https://example.com").with_key_from(&[name]).key.read("acme");
-        let error = unset("WILLFIT_TEST_UNSET").unwrap_err();
-        assert_eq!(error.to_string(), "acme needs a key; set WILLFIT_TEST_UNSET");
-        for pasted in ["sk-secret", "gsk_secret0123456789abcdefghij"] {
-            assert!(!unset(pasted).unwrap_err().to_string().contains("secret"));
-        }
     }
 }

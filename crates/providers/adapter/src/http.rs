@@ -79,11 +79,6 @@ impl Http {
         self.endpoint.provider()
     }
 
-    /// Whether it sends a key.
-    pub fn has_key(&self) -> bool {
-        self.credential.is_some()
-    }
-
     /// The base URL with `segments` appended.
     pub fn url(&self, segments: &[&str]) -> Url {
         self.endpoint.url(segments)

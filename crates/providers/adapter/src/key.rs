@@ -59,19 +59,7 @@ impl KeySource {
             Some(Credential { key: ApiKey::new(&value), label: format!("the key in {name}") })
         });
         found.map(Some).ok_or_else(|| {
-            let names: Vec<_> = variables.iter().map(|name| shown(name)).collect();
-            Error::config(format!("{provider} needs a key; set {}", names.join(" or ")))
+            Error::config(format!("{provider} needs a key; set {}", variables.join(" or ")))
         })
-    }
-}
-
-/// People paste the key itself where its variable's name belongs.
-fn shown(name: &str) -> &str {
-    let is_word = name.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_');
-    let is_key_like = name.split('_').any(|part| part.len() > 20);
-    if is_word && !is_key_like {
-        name
-    } else {
-        "api_key_env to the name of an environment variable that holds it"
     }
 }

@@ -46,7 +46,7 @@ impl OpenRouter {
 
     /// The listing is public, so it does not show that a key is bad.
     async fn check_key(&self) -> Result<()> {
-        if !self.http.has_key() {
+        if !self.http.endpoint().has_key() {
             return Ok(());
         }
         match self.http.look_up(self.http.url(&["key"]), None).await {

@@ -1,0 +1,108 @@
+//! The online half of willfit: guarded calls, discovery and remote counts.
+
+mod answer;
+mod attachment;
+mod breaker;
+mod cache;
+mod call;
+mod embed;
+mod outcome;
+mod planned;
+mod provider;
+mod refresh;
+mod remote_count;
+
+use std::{fmt, sync::Arc};
+
+use willfit_adapter::ApiKey;
+use willfit_core::{Request, RequestBuilder, Result};
+
+use self::provider::Providers;
+pub use self::{
+    answer::{Answer, Attempt},
+    cache::{EmbeddingCache, EmbeddingKey, MemoryCache},
+    call::Call,
+    planned::Planned,
+    refresh::Discovery,
+};
+use crate::Engine;
+
+/// Sends a request to the right model, unless it is hopeless. It runs on Tokio.
+///
+/// Clones share their connections, circuit breakers and embedding cache.
+///
+/// ```no_run
+/// # async fn run() -> willfit::Result<()> {
+/// let client = willfit::Client::of_user()?;
+/// let answer = client
+///     .prompt("Why is the sky blue?")
+///     .system("Be brief.")
+///     .max_tokens(200)
+///     .model("claude-sonnet-5")
+///     .generate()
+///     .await?;
+/// println!("{} (${:?})", answer.text, answer.cost);
+/// # Ok(())
+/// # }
+/// ```
+#[derive(Clone)]
+pub struct Client {
+    engine: Engine,
+    providers: Arc<Providers>,
+    cache: Arc<dyn EmbeddingCache>,
+}
+
+impl Client {
+    /// A client that plans with `engine`. A provider's key is read when it is first called.
+    pub fn new(engine: Engine) -> Self {
+        Self { engine, providers: Arc::default(), cache: Arc::new(MemoryCache::default()) }
+    }
+
+    /// A client with the user's configuration and store, as the command line has it.
+    pub fn of_user() -> Result<Self> {
+        Engine::of_user().map(Self::new)
+    }
+
+    /// This client with `key` for the provider of that name, in place of a variable.
+    #[must_use]
+    pub fn with_key(self, provider: impl Into<String>, key: ApiKey) -> Self {
+        Self { providers: Arc::new(self.providers.with_key(provider.into(), key)), ..self }
+    }
+
+    /// This client with another cache for embeddings.
+    #[must_use]
+    pub fn with_cache(self, cache: impl EmbeddingCache + 'static) -> Self {
+        Self { cache: Arc::new(cache), ..self }
+    }
+
+    /// The engine that plans its calls.
+    pub fn engine(&self) -> &Engine {
+        &self.engine
+    }
+
+    /// Starts a chat that ends with a user's turn.
+    pub fn prompt(&self, text: impl Into<String>) -> Call<RequestBuilder> {
+        Call::prompt(self.clone(), text.into())
+    }
+
+    /// Starts a call with a request that was built or read elsewhere.
+    pub fn request(&self, request: Request) -> Call {
+        Call::new(self.clone(), request, |request| request)
+    }
+
+    /// Starts a plain completion of `prompt`.
+    pub fn completion(&self, prompt: impl Into<String>) -> Call {
+        self.request(Request::builder().completion(prompt).build())
+    }
+
+    /// Starts a call for the vectors of `texts`. End it with [`Call::embed`].
+    pub fn embeddings(&self, texts: impl IntoIterator<Item = impl Into<String>>) -> Call {
+        self.request(Request::builder().embed(texts).build())
+    }
+}
+
+impl fmt::Debug for Client {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Client").field("engine", &self.engine).finish_non_exhaustive()
+    }
+}

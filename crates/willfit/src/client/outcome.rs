@@ -1,0 +1,57 @@
+//! What a plan adds to a provider's answer.
+
+use willfit_core::{
+    Decimal, Error, FailureClass, Finish, Host, LimitKind, Reply, TokenLimitReached,
+};
+use willfit_discovery::Field;
+use willfit_selection::{Step, usage_cost};
+
+/// Prices a reply, and tells a full window from a reached cap.
+pub(super) fn complete(reply: &mut Reply, step: &Step) {
+    let model = step.model();
+    // OpenRouter's price depends on the upstream that it chose, and it states the bill.
+    let billed = reply.raw["usage"]["cost"].price(Decimal::ONE);
+    let billed = billed.filter(|_| model.host == Host::OpenRouter);
+    reply.cost = billed.or_else(|| usage_cost(model, reply.usage.as_ref()?));
+
+    // Most servers have one finish reason for both.
+    let window = step.check().and_then(|check| check.limits.context_window);
+    if let (Finish::OutputCap, Some(usage), Some(window)) = (&reply.finish, reply.usage, window)
+        && usage.input.saturating_add(usage.output) >= window.get()
+        && step.max_tokens().is_none_or(|cap| usage.output < cap)
+    {
+        reply.finish = Finish::WindowFull;
+    }
+}
+
+/// A rate limit is not passing for a request that is larger than the whole quota.
+pub(super) fn against_quota(mut error: Error, step: &Step) -> Error {
+    // The count of a batch that is sent in parts is not that of any one request.
+    if let (Error::Provider(failure), Some(check)) = (&mut error, step.check())
+        && failure.class == FailureClass::RateLimited
+        && check.count.inputs.is_empty()
+        && let Some(quota) = failure.limit.filter(|&quota| check.count.tokens > quota)
+    {
+        failure.class = FailureClass::TooLarge;
+        failure.message = format!("the request alone is over the quota of {quota} input tokens");
+    }
+    error
+}
+
+/// A provider's own overflow error, as the one that the fit check would have given.
+pub(super) fn typed(error: Error, step: &Step) -> Error {
+    let (Error::Provider(failure), Some(check)) = (&error, step.check()) else { return error };
+    let limit = match failure.class {
+        FailureClass::ContextOverflow => LimitKind::ContextWindow,
+        FailureClass::CapTooLarge => LimitKind::MaxOutput,
+        _ => return error,
+    };
+    Error::TokenLimitReached(TokenLimitReached {
+        model: check.model.clone(),
+        tokens: check.count.tokens,
+        reserved_output: step.max_tokens().unwrap_or(0),
+        limit,
+        allowed: failure.limit,
+        remedy: format!("shorten the input or lower the cap; {failure}"),
+    })
+}

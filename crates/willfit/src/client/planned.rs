@@ -1,0 +1,146 @@
+//! Carries out a plan: retries, then fallbacks.
+
+use std::{
+    borrow::Cow,
+    fmt,
+    sync::{Mutex, PoisonError},
+    time::{Duration, Instant},
+};
+
+use futures_util::{StreamExt, future::BoxFuture, stream};
+use willfit_adapter::ReplyStream;
+use willfit_core::{Error, Failure, FailureClass, Model, Reply, Request, Result, StreamEvent};
+use willfit_selection::{Plan, Step};
+
+use super::{Answer, Attempt, Client, outcome, provider::Api};
+
+pub(super) type Observer = Box<dyn Fn(&Attempt) + Send + Sync>;
+
+/// One attempt at a request.
+pub(super) type Try<T> =
+    for<'a> fn(&'a dyn Api, &'a Model, &'a Request) -> BoxFuture<'a, Result<T>>;
+
+/// A call that has been resolved and checked, and is yet to be sent.
+#[must_use]
+pub struct Planned {
+    pub(super) client: Client,
+    pub(super) request: Request,
+    pub(super) plan: Plan,
+    pub(super) observer: Option<Observer>,
+    pub(super) attempts: Mutex<Vec<Attempt>>,
+}
+
+impl Planned {
+    /// The model and its fallbacks, each with its count, verdict and cost.
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    /// The reply to a chat or a plain completion.
+    pub async fn generate(self) -> Result<Answer<Reply>> {
+        let mut answer = self.first_answer(|api, model, request| api.send(model, request)).await?;
+        let step = answer.step().clone();
+        outcome::complete(&mut answer.output, &step);
+        Ok(answer)
+    }
+
+    /// The same reply, streamed. This returns with the first output, so that a failure before it
+    /// is retried or falls back, and one after it is the stream's last item.
+    pub async fn stream(self) -> Result<Answer<ReplyStream>> {
+        let answer = self.first_answer(|api, model, request| Box::pin(begin(api, model, request)));
+        let answer = answer.await?;
+        let step = answer.step().clone();
+        let complete = move |mut event: Result<StreamEvent>| {
+            if let Ok(StreamEvent::Done(reply)) = &mut event {
+                outcome::complete(reply, &step);
+            }
+            event.map_err(|error| outcome::typed(error, &step))
+        };
+        Ok(answer.map(|events| events.map(complete).boxed()))
+    }
+
+    async fn first_answer<T>(self, attempt: Try<T>) -> Result<Answer<T>> {
+        let mut step = self.plan.primary();
+        let mut fallbacks = self.plan.steps().skip(1).collect::<Vec<_>>().into_iter();
+        loop {
+            let mut request = Cow::Borrowed(&self.request);
+            if step.max_tokens() != request.max_tokens {
+                request.to_mut().max_tokens = step.max_tokens();
+            }
+            match (self.ask(step, &request, attempt).await, fallbacks.next()) {
+                (Err(Error::Provider(it)), Some(next)) if it.class.is_passing() => step = next,
+                (output, _) => return Ok(self.answer(step, output?)),
+            }
+        }
+    }
+
+    /// Asks one model, with retries.
+    pub(super) async fn ask<T>(
+        &self,
+        step: &Step,
+        request: &Request,
+        attempt: Try<T>,
+    ) -> Result<T> {
+        let model = step.model();
+        let provider = self.client.providers.get(&self.client.engine, model.id.provider())?;
+        if let Err(pause) = provider.breaker.admit(Instant::now()) {
+            let failure = paused(model, pause);
+            self.record(model, Some(&failure));
+            return Err(failure.into());
+        }
+        let once = || async {
+            let result = attempt(&*provider.api, model, request).await;
+            let result = result.map_err(|error| outcome::against_quota(error, step));
+            match &result {
+                Ok(_) => self.record(model, None),
+                Err(Error::Provider(failure)) => self.record(model, Some(failure)),
+                // Nothing was sent.
+                Err(_) => {}
+            }
+            result
+        };
+        let result = provider.api.http().endpoint().retry().run(once).await;
+        match &result {
+            Err(Error::Provider(it)) if it.class.is_passing() => {
+                provider.breaker.failed(Instant::now())
+            }
+            Ok(_) | Err(Error::Provider(_)) => provider.breaker.answered(),
+            Err(_) => {}
+        }
+        result.map_err(|error| outcome::typed(error, step))
+    }
+
+    pub(super) fn answer<T>(&self, step: &Step, output: T) -> Answer<T> {
+        let attempts = self.attempts.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        Answer { model: step.model().id.clone(), output, attempts, plan: self.plan.clone() }
+    }
+
+    fn record(&self, model: &Model, failure: Option<&Failure>) {
+        let attempt = Attempt { model: model.id.clone(), failure: failure.cloned() };
+        if let Some(observer) = &self.observer {
+            observer(&attempt);
+        }
+        self.attempts.lock().unwrap_or_else(PoisonError::into_inner).push(attempt);
+    }
+}
+
+/// Opens a stream and waits for its first event.
+async fn begin(api: &dyn Api, model: &Model, request: &Request) -> Result<ReplyStream> {
+    let mut events = api.stream(model, request).await?;
+    let first = events.next().await.transpose()?;
+    Ok(stream::iter(first.map(Ok)).chain(events).boxed())
+}
+
+fn paused(model: &Model, pause: Duration) -> Failure {
+    let seconds = pause.as_secs() + 1;
+    let message = format!("not asked, because its last calls failed; try again in {seconds}s");
+    let mut failure = Failure::new(model.id.provider(), FailureClass::Overloaded, message);
+    failure.retry_after = Some(pause);
+    failure
+}
+
+impl fmt::Debug for Planned {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Planned").field("model", &self.plan.model().id).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,87 @@
+//! Brings the store up to date, from the providers and from a public data set.
+
+use std::time::Duration;
+
+use futures_util::StreamExt;
+use serde::Serialize;
+use willfit_adapter::{Endpoint, Timeouts, download};
+use willfit_catalog::{Changes, ImportSummary};
+use willfit_core::{Host, Listing, Result};
+use willfit_discovery::{Discoverer, discover_all};
+
+use super::Client;
+use crate::StoreFile;
+
+/// What asking one provider brought.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Discovery {
+    /// How many models it lists.
+    pub models: usize,
+    /// How that differs from what the store held.
+    #[serde(flatten)]
+    pub changes: Changes,
+    /// A line for each entry that could not be read.
+    pub warnings: Vec<String>,
+}
+
+impl Client {
+    /// Where models.dev publishes its data set.
+    pub const CATALOG_URL: &str = "https://models.dev/api.json";
+
+    /// The providers to ask when none is named: those in the configuration that can be asked.
+    /// If it has none, the well-known ones whose variable is set.
+    pub fn discoverable(&self) -> Vec<String> {
+        let (engine, providers) = (&self.engine, &self.providers);
+        let configured = &engine.config().providers;
+        if configured.is_empty() {
+            let set_up = Host::ALL.iter().filter(|&&kind| providers.is_set_up(engine, kind));
+            return set_up.map(Host::to_string).collect();
+        }
+        configured.keys().filter(|name| providers.can_send(engine, name)).cloned().collect()
+    }
+
+    /// Asks `providers` for their models, all at once, and writes each listing to `store` as it
+    /// arrives. `report` is given each outcome. A provider that fails keeps its earlier data.
+    ///
+    /// An engine reads the store once, so build a new one to use what was found.
+    pub async fn discover(
+        &self,
+        providers: &[String],
+        store: &StoreFile,
+        mut report: impl FnMut(&str, Result<Discovery>),
+    ) {
+        let mut ready = Vec::new();
+        for name in providers {
+            match self.providers.get(&self.engine, name) {
+                Ok(provider) => ready.push((name, provider)),
+                Err(error) => report(name, Err(error)),
+            }
+        }
+        let asked = ready.iter().map(|(name, it)| ((name, it.kind), &*it.api as &dyn Discoverer));
+        let mut answers = discover_all(asked.collect::<Vec<_>>());
+        while let Some(((name, kind), listing)) = answers.next().await {
+            report(name, listing.and_then(|listing| self.record(store, name, kind, listing)));
+        }
+    }
+
+    /// Imports into `store` the JSON of models.dev or LiteLLM at `url`, such as
+    /// [`CATALOG_URL`](Self::CATALOG_URL). A failure leaves the store as it was.
+    pub async fn update_catalog(&self, url: &str, store: &StoreFile) -> Result<ImportSummary> {
+        let timeouts = Timeouts::of(Duration::from_secs(120));
+        let json = download(Endpoint::new("the data set", url)?.with_timeouts(timeouts)).await?;
+        store.update(|store| store.import(&json, self.engine.today()))
+    }
+
+    fn record(
+        &self,
+        store: &StoreFile,
+        name: &str,
+        kind: Host,
+        listing: Listing,
+    ) -> Result<Discovery> {
+        let (models, warnings) = (listing.models.len(), listing.warnings.clone());
+        let changes = store.update(|it| Ok(it.record(name, kind, listing, self.engine.today())))?;
+        Ok(Discovery { models, changes, warnings })
+    }
+}

@@ -1,0 +1,41 @@
+use willfit_core::{Count, Error, Format, Host, Request, RequestKind, Result, Span};
+use willfit_selection::{CountReport, Target};
+
+use super::Client;
+use crate::Route;
+
+impl Client {
+    /// Sends `request` to its provider's own counting endpoint. Nothing else ever does.
+    pub async fn count_remote(
+        &self,
+        request: &Request,
+        route: impl Into<Route>,
+    ) -> Result<CountReport> {
+        if request.kind != RequestKind::Chat {
+            return Err(Error::config("providers count only chats; count this offline"));
+        }
+        let (engine, route) = (&self.engine, route.into());
+        let model = match engine.profile_for(&route, request.model.as_deref())?.map(|it| it.target)
+        {
+            Some(Target::Fixed(name)) => engine.model(&name)?,
+            _ => self.request(request.clone()).route(route).force().plan()?.plan.model().clone(),
+        };
+        let provider = self.providers.get(engine, model.id.provider())?;
+        let retry = provider.api.http().endpoint().retry();
+        let tokens = retry.run(|| provider.api.count(&model, request)).await?;
+
+        let mut count = Count::exact(tokens);
+        if model.host == Host::OpenAi && request.format() != Some(Format::OpenAiResponses) {
+            let ours = engine.selector().counter.count(request, &model)?;
+            count = Count::estimated(Span::new(ours.low, tokens, ours.high.unwrap_or(tokens)));
+            count
+                .notes
+                .push("OpenAI counts only for Responses, which frames a chat differently".into());
+        }
+        count.notes.push(match request.format() {
+            Some(Format::Text) => "counted by the provider, as one user message".into(),
+            _ => "counted by the provider".into(),
+        });
+        Ok(CountReport::new(Some(model.id.clone()), request.format(), count))
+    }
+}

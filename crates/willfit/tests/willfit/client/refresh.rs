@@ -1,0 +1,27 @@
+use std::collections::BTreeMap;
+
+use willfit::StoreFile;
+use willfit_suite::{Answer, Server, healthy};
+
+use super::{client, provider};
+
+#[tokio::test]
+async fn discovery_reports_each_provider_and_stores_those_that_answer() {
+    let (good, bad) = (Server::start(healthy), Server::always(Answer::error(401, "Bad key")));
+    let config = provider("good", "groq", &good) + &provider("bad", "groq", &bad);
+    let client = client(&(config + &provider("cloud", "azure", &bad)));
+    let folder = tempfile::tempdir().unwrap();
+    let store = StoreFile::in_folder(folder.path());
+    let path = store.path();
+
+    let outcomes = tokio::spawn(async move {
+        let mut outcomes = BTreeMap::new();
+        let report = |name: &str, found| drop(outcomes.insert(name.to_owned(), found));
+        client.discover(&client.discoverable(), &store, report).await;
+        outcomes
+    });
+    let outcomes = outcomes.await.unwrap();
+    assert_eq!(Vec::from_iter(outcomes.keys()), ["bad", "good"]);
+    assert_eq!(outcomes["good"].as_ref().unwrap().changes.to_string(), "+ good/m\n");
+    assert!(outcomes["bad"].is_err() && path.exists());
+}
