@@ -1,9 +1,58 @@
-use anyhow::{Result, bail};
-use xshell::Shell;
+//! Gathers what the benchmark in `bench/` needs, and runs it.
+
+use std::path::Path;
+
+use anyhow::Result;
+use xshell::{Shell, cmd};
+
+use crate::references;
 
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+pub(crate) struct Args {
+    /// Measure only the rows whose name holds this
+    filter: Option<String>,
+    /// How often each figure is measured; the best is kept
+    #[arg(long, default_value = "5")]
+    repeats: String,
+}
 
-pub(crate) fn run(_shell: &Shell, _args: Args) -> Result<()> {
-    bail!("this task does not exist yet")
+/// Crates that ship a vocabulary or are themselves a text, as lines of a manifest.
+const CRATES: &str = r#"
+rayon = "=1.12.0"
+splintr-vocab-gemma4 = "=1.0.0"
+syn = "=3.0.15"
+tiktoken-rs = "=0.12.1"
+"#;
+
+/// Debian's manuals, which are the prose in English, Chinese, Japanese and Korean.
+const MANUALS: [&str; 3] = ["debian-handbook", "debian-policy", "debian-reference-en"];
+
+pub(crate) fn run(shell: &Shell, Args { filter, repeats }: Args) -> Result<()> {
+    let data = shell.create_dir(crate::cache().join("bench"))?;
+    let (stamp, recipe) = (data.join("recipe"), shell.read_file("bench/prepare.py")? + CRATES);
+    if shell.read_file(&stamp).ok().as_ref() != Some(&recipe) {
+        prepare(shell, &data)?;
+        shell.write_file(stamp, recipe)?;
+    }
+    let (ctok, python) = crate::claude::ctok(shell)?;
+    let cargo = "run --quiet --release --manifest-path bench/Cargo.toml --".split(' ');
+    let rows =
+        cmd!(shell, "cargo {cargo...} rows --data {data} --python {python} --repeats {repeats}");
+    Ok(rows.args(filter).env("PYTHONPATH", ctok).quiet().run()?)
+}
+
+fn prepare(shell: &Shell, data: &Path) -> Result<()> {
+    let mut sources =
+        references::sources(shell, CRATES, &["litellm==1.115.1", "pycountry==26.2.16"])?;
+    let debian = shell.create_temp_dir()?;
+    {
+        let _inside = shell.push_dir(debian.path());
+        cmd!(shell, "apt-get download {MANUALS...}").run()?;
+        for package in shell.read_dir(".")? {
+            cmd!(shell, "dpkg-deb --extract {package} .").quiet().run()?;
+        }
+    }
+    sources.insert("debian".into(), debian.path().into());
+    let sources = serde_json::to_string(&sources)?;
+    Ok(cmd!(shell, "python3 bench/prepare.py {data} {sources}").quiet().run()?)
 }

@@ -12,15 +12,55 @@ TRAPS = [
     "e\u0301 \u1100\u1161\u11a8 \u212b",
 ]
 
-LONG_RUNS = [unit * 20_000 + end for unit in ["a", " ", "語", "\n", "=-"] for end in ["", "x"]]
+# No longer, because Llama's reference cuts a run at 25,000 characters to save its own time.
+LONG_RUNS = [
+    unit * 12_000 + end for unit in ["a", " ", "語", "\n", "=-"] for end in ["", "x"]
+]
 
 FRAGMENTS = [
     *" \t\n\r\x0b\x0c\x00\x01\x1c\x7f\x85\xa0\u2003\u2028\u3000\u200b\u200d\ufeff▁",
     *"'\"/\\.,;:!?-_=*#<>(){}$+^`|~@%&…—’。、・゛€©",
     *"aesStTdDmMAZ019ſǅʰéÉßİяЯ語のカー한ก่็्ि\u0301\u0308²½٣Ⅳ😀\U00010942\U00020000",
-    *["'s", "'t", "'re", "'VE", "'m", "'Ll", "'d", "'r", "'l", "\r\n", "  ", "    ", "\n\n", "//"],
-    *["the", " the", "The", " and", "ing", "HTTP", "camelCase", "snake_case", "don't", "12", "2027"],
-    *["<td>", "</td>", "<b>", "> </", "<h1", "<|endoftext|>", "<think>", "<bos>", "👩‍👩‍👧"],
+    *[
+        "'s",
+        "'t",
+        "'re",
+        "'VE",
+        "'m",
+        "'Ll",
+        "'d",
+        "'r",
+        "'l",
+        "\r\n",
+        "  ",
+        "    ",
+        "\n\n",
+        "//",
+    ],
+    *[
+        "the",
+        " the",
+        "The",
+        " and",
+        "ing",
+        "HTTP",
+        "camelCase",
+        "snake_case",
+        "don't",
+        "12",
+        "2027",
+    ],
+    *[
+        "<td>",
+        "</td>",
+        "<b>",
+        "> </",
+        "<h1",
+        "<|endoftext|>",
+        "<think>",
+        "<bos>",
+        "👩‍👩‍👧",
+    ],
     *["中国", "です", "합니다", " привет", " việc", "مرحبا", "नमस्ते", "สวัสดี"],
 ]
 
@@ -47,7 +87,9 @@ def strings() -> Iterator[str]:
     while True:
         # Half are ASCII alone, as only long ASCII stretches are split a block at a time.
         plain = chance.random() < 0.5
-        fragments, blocks = (ascii_fragments, BLOCKS[:2]) if plain else (FRAGMENTS, BLOCKS)
+        fragments, blocks = (
+            (ascii_fragments, BLOCKS[:2]) if plain else (FRAGMENTS, BLOCKS)
+        )
         favourites = chance.sample(fragments, chance.choice([3, 8, len(fragments)]))
         parts = []
         for _ in range(chance.choice([3, 12, 40, 80])):
@@ -55,7 +97,9 @@ def strings() -> Iterator[str]:
             if kind < 0.9:
                 parts.append(chance.choice(favourites))
             elif kind < 0.92:
-                parts.append(chance.choice(favourites) * chance.choice([2, 5, 17, 70, 150]))
+                parts.append(
+                    chance.choice(favourites) * chance.choice([2, 5, 17, 70, 150])
+                )
             else:
                 low, high = chance.choice(blocks)
                 length = chance.choice([1, 1, 1, 2, 3, 5, 30])

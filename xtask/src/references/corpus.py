@@ -40,7 +40,9 @@ def documents(botocore: Path) -> Iterator[str]:
 
 def multilingual(django: Path) -> Iterator[str]:
     """Translated messages, a catalog in every language before the next catalog."""
-    paths = sorted(django.rglob("django.mo"), key=lambda path: ("conf" not in path.parts, path))
+    paths = sorted(
+        django.rglob("django.mo"), key=lambda path: ("conf" not in path.parts, path)
+    )
     for path in paths:
         with path.open("rb") as file:
             messages = vars(gettext.GNUTranslations(file))["_catalog"]

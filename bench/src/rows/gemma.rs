@@ -1,0 +1,22 @@
+//! Gemma on real text, at first sight.
+
+use anyhow::Result;
+use willfit_core::Vocabulary;
+
+use super::TEXTS;
+use crate::{
+    Bench,
+    contenders::Contender,
+    report::Line,
+    trial::{Trial, Work},
+};
+
+const PEERS: [Contender; 3] = [Contender::Fastokens, Contender::Tokenizers, Contender::Splintr];
+
+pub(super) fn measure(bench: &Bench) -> Result<Vec<Line>> {
+    let line = |text| {
+        let trial = Trial::new(bench, Vocabulary::Gemma, Work::Chunks, text);
+        trial.against(bench, &PEERS, &format!("gemma, {text}"), [2.0, 4.0])
+    };
+    TEXTS.into_iter().map(line).collect()
+}
