@@ -16,6 +16,10 @@ pub(crate) trait Kernel {
 
 /// Runs `kernel` with the best instructions that this processor has.
 pub(crate) fn dispatch<K: Kernel>(kernel: K) -> K::Output {
+    #[cfg(test)]
+    if tests::PORTABLE.get() {
+        return kernel.run(Portable);
+    }
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = x86::Avx2::detect() {
         return avx2.run(kernel);
@@ -89,6 +93,29 @@ mod x86 {
                 let second = _mm256_cmpgt_epi8(_mm256_add_epi8(second, shift), end);
                 !(u64::from(_mm256_movemask_epi8(first) as u32)
                     | u64::from(_mm256_movemask_epi8(second) as u32) << 32)
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{cell::Cell, collections::HashMap};
+
+    use willfit_core::Vocabulary;
+
+    thread_local!(pub(super) static PORTABLE: Cell<bool> = const { Cell::new(false) });
+
+    #[test]
+    fn the_portable_path_counts_as_the_references_do() {
+        PORTABLE.set(true);
+        for line in include_str!("../tests/tokenize/awkward.jsonl").lines() {
+            let (counts, text): (HashMap<Vocabulary, u64>, String) =
+                serde_json::from_str(line).unwrap();
+            for (vocabulary, expected) in counts {
+                if let Some(tokenizer) = crate::builtin(vocabulary) {
+                    assert_eq!(tokenizer.count(&text), Ok(expected), "{vocabulary}: {text:?}");
+                }
             }
         }
     }
