@@ -119,6 +119,16 @@ impl<'a> Tally<'a> {
         self.lower_grade(Grade::Partial, why.into());
     }
 
+    /// Records a tool that the provider runs, and whose output it adds to the input.
+    pub(crate) fn hosted_tool(&mut self) {
+        self.unseen("a hosted tool adds input that only the provider can see");
+    }
+
+    /// Records a file that is not in the request.
+    pub(crate) fn remote_file(&mut self) {
+        self.unseen("a file at a URL or with the provider is not fetched");
+    }
+
     /// Counts a part that no rule covers, by the text in it. That text may be billed or not, and
     /// so may more.
     pub(crate) fn unknown_part(&mut self, share: Share, kind: &str, value: &Value) {

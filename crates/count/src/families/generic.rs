@@ -52,7 +52,7 @@ fn content(content: &Content, share: Share, tally: &mut Tally) {
 
 fn tool(tool: &Tool, tally: &mut Tally) {
     if matches!(tool.kind, ToolKind::Hosted(_)) {
-        return tally.unseen("a hosted tool adds input that only the provider can see");
+        return tally.hosted_tool();
     }
     tally.text(Share::Tools, &tool.name);
     tally.text(Share::Tools, tool.description.as_deref().unwrap_or_default());
@@ -113,7 +113,7 @@ pub(crate) fn media(media: &Media, tally: &mut Tally) {
             Span::new(1, 258, 258)
         }
         Measured::Remote => {
-            return tally.unseen("a file at a URL or with the provider is not fetched");
+            return tally.remote_file();
         }
     };
     tally.guess(Share::Media, span, MEDIA);

@@ -52,7 +52,7 @@ pub(super) fn functions<'r>(request: &'r Request, tally: &mut Tally) -> Vec<&'r 
     let is_own = |tool: &&Tool| !matches!(tool.kind, ToolKind::Hosted(_));
     let own: Vec<_> = request.tools.iter().filter(is_own).collect();
     if own.len() < request.tools.len() {
-        tally.unseen("a hosted tool adds input that only the provider can see");
+        tally.hosted_tool();
     }
     own
 }

@@ -5,14 +5,14 @@ mod tools;
 use serde_json::{Value, json};
 use willfit_core::{Count, Format, Grade, Vocabulary};
 
-use crate::{others, support::count};
+use crate::support::{self, count};
 
 const FLAT: &str = "vertex/gemini-2.5-flash";
 const PYTHON: &str = "gemini/gemini-2.5-flash";
 const BRACE: &str = "gemini/gemini-3-flash-preview";
 
 fn written(prompt: &str) -> u64 {
-    others::written(Vocabulary::Gemma, prompt)
+    support::written(Vocabulary::Gemma, prompt)
 }
 
 #[track_caller]

@@ -1,25 +1,11 @@
-use base64::{Engine, engine::general_purpose::STANDARD};
 use serde_json::{Value, json};
 use willfit_core::{Count, Format, Grade, Vocabulary};
 
-use crate::support::count;
+use crate::support::{count, png, written};
 
 #[track_caller]
 fn chat(model: &str, body: &Value) -> Count {
     count(model, Format::OpenAiChat, body)
-}
-
-/// The tokens of a prompt that is written out by hand, with `¤` for a special token.
-pub(crate) fn written(vocabulary: Vocabulary, prompt: &str) -> u64 {
-    let tokenizer = willfit_tokenize::builtin(vocabulary).expect("it is compiled in");
-    let pieces = prompt.split('¤').map(|piece| tokenizer.count(piece).expect("it is text") + 1);
-    pieces.sum::<u64>() - 1
-}
-
-/// The header of an image, in base64.
-pub(crate) fn png(width: u32, height: u32) -> String {
-    let size = [width, height].map(u32::to_be_bytes).concat();
-    STANDARD.encode([&b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"[..], &size].concat())
 }
 
 fn dialogue() -> Value {

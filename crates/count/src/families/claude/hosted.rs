@@ -45,7 +45,7 @@ pub(super) fn tool(prompt: Prompt, kind: &str, tally: &mut Tally) {
         );
     } else {
         tally.add(Share::Tools, Span::new(0, tokens, tokens));
-        tally.unseen("a hosted tool adds input that only the provider can see");
+        tally.hosted_tool();
     }
 }
 

@@ -12,7 +12,6 @@ use crate::{
 /// What a tile, a page and a frame cost before Gemini 3.
 const TILE: u64 = 258;
 const LETTER: (f64, f64) = (612.0, 792.0);
-const REMOTE: &str = "a file at a URL or with the provider is not fetched";
 const APPROXIMATE: &str = "Google's figure for this media is only approximate";
 
 /// The tokens allowed for one image, page or frame.
@@ -56,7 +55,7 @@ pub(super) fn attached(
     tally: &mut Tally,
 ) {
     if billing.service == Service::Api && *tally.media(media) == Measured::Remote {
-        return tally.unseen(REMOTE);
+        return tally.remote_file();
     }
     let budgets = budgets(media, request);
     let usual = Rates { billing, budgets };
@@ -86,10 +85,10 @@ fn add(rates: &Rates, media: &Media, part: &Part, tally: &mut Tally) {
             return tally.guess(Share::Media, span, "an image cannot be read; its size is guessed");
         }
         unmeasured => {
-            tally.unseen(match unmeasured {
-                Measured::Remote => REMOTE,
-                _ => "a file cannot be read, so its size is not known",
-            });
+            match unmeasured {
+                Measured::Remote => tally.remote_file(),
+                _ => tally.unseen("a file cannot be read, so its size is not known"),
+            }
             return tally.add(Share::Media, Span { low: 0, ..rates.least(media.kind) });
         }
     };

@@ -3,7 +3,7 @@ use serde_json::{Value, json};
 use willfit_core::{Count, Grade};
 
 use super::{BRACE, PYTHON, native};
-use crate::others::png;
+use crate::support::png;
 
 fn with_part(model: &str, part: Value, resolution: &str) -> Count {
     let config = json!({"mediaResolution": format!("MEDIA_RESOLUTION_{resolution}")});
