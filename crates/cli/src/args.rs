@@ -6,7 +6,7 @@ use clap::{
     Parser, Subcommand,
     builder::{PossibleValuesParser, Styles, TypedValueParser, styling::AnsiColor},
 };
-use willfit::{Decimal, Format, Route, UnknownName};
+use willfit::{Format, Route, UnknownName, number::whole};
 
 use crate::{
     commands::{audit, check, config, count, models, select, trim},
@@ -122,19 +122,4 @@ where
     T: std::str::FromStr<Err = UnknownName> + Clone + Send + Sync + 'static,
 {
     PossibleValuesParser::new(names).try_map(|name| name.parse::<T>())
-}
-
-/// A number as people type it: `200000`, `200_000` or `2e5`.
-pub(crate) fn amount(text: &str) -> Result<Decimal, &'static str> {
-    let number = text.trim().parse().or_else(|_| Decimal::from_scientific(text.trim()));
-    number.ok().filter(|it| *it >= Decimal::ZERO).ok_or("expected a number of at least 0")
-}
-
-pub(crate) fn whole(text: &str) -> Result<u64, &'static str> {
-    let number = amount(text).ok().filter(Decimal::is_integer);
-    number.and_then(|it| it.try_into().ok()).ok_or("expected a whole number")
-}
-
-pub(crate) fn limit(text: &str) -> Result<u64, &'static str> {
-    whole(text).ok().filter(|&it| it > 0).ok_or("expected a whole number of at least 1")
 }

@@ -9,11 +9,12 @@ use std::{
 
 use willfit::{
     Candidate, Capability, Criteria, Decimal, Error, Format, Operation, Plan, Route, Selection,
+    number::{amount, limit, whole},
     operation_of,
 };
 
 use crate::{
-    args::{amount, limit, one_of, whole},
+    args::one_of,
     context::Context,
     exit::{Exit, Outcome},
     input::Input,

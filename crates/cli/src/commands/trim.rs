@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
-use willfit::{Format, TrimOptions, Trimmed};
+use willfit::{Format, TrimOptions, Trimmed, number::limit};
 
 use crate::{
-    args::{RouteArgs, limit},
+    args::RouteArgs,
     context::Context,
     exit::{Exit, Outcome},
     input::Input,

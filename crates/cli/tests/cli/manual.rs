@@ -13,7 +13,9 @@ fn root() -> PathBuf {
 }
 
 fn files(folder: &str) -> impl Iterator<Item = PathBuf> {
-    fs::read_dir(root().join(folder)).expect("a folder").map(|entry| entry.expect("an entry").path())
+    fs::read_dir(root().join(folder))
+        .expect("a folder")
+        .map(|entry| entry.expect("an entry").path())
 }
 
 /// The fenced blocks of one language in the README and the docs, each with its page.
@@ -21,8 +23,10 @@ fn blocks(language: &str) -> Vec<(PathBuf, String)> {
     let mut blocks = Vec::new();
     for page in files("docs").chain([root().join("README.md")]) {
         let text = fs::read_to_string(&page).expect("a page");
-        let fenced = text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
-        blocks.extend(fenced.filter(|it| it.0 == language).map(|it| (page.clone(), it.1.to_owned())));
+        let fenced =
+            text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
+        blocks
+            .extend(fenced.filter(|it| it.0 == language).map(|it| (page.clone(), it.1.to_owned())));
     }
     assert!(!blocks.is_empty());
     blocks
@@ -55,10 +59,19 @@ fn every_console_session_prints_what_it_shows() {
         for step in format!("\n{session}").split("\n$ ").skip(1) {
             let (line, shown) = step.split_once('\n').unwrap_or((step, ""));
             let mut shell = Command::new("/bin/sh");
-            shell.args(["-c", &format!("exec 2>&1; {line}")]).current_dir(home.path("")).env_clear();
-            shell.env("HOME", home.path("")).env("PATH", format!("{}:/usr/bin:/bin", programs.display()));
+            shell
+                .args(["-c", &format!("exec 2>&1; {line}")])
+                .current_dir(home.path(""))
+                .env_clear();
+            shell
+                .env("HOME", home.path(""))
+                .env("PATH", format!("{}:/usr/bin:/bin", programs.display()));
             let printed = Run::of(&mut shell, "").stdout;
-            assert!(matches(shown.trim(), printed.trim()), "{}: $ {line}\n{printed}", page.display());
+            assert!(
+                matches(shown.trim(), printed.trim()),
+                "{}: $ {line}\n{printed}",
+                page.display()
+            );
         }
     }
 }
@@ -66,7 +79,9 @@ fn every_console_session_prints_what_it_shows() {
 #[test]
 fn every_configuration_is_valid() {
     let home = home_with_examples();
-    let is_config = |toml: &str| ["[providers.", "[models.", "[profiles.", "[routing]"].iter().any(|it| toml.contains(it));
+    let is_config = |toml: &str| {
+        ["[providers.", "[models.", "[profiles.", "[routing]"].iter().any(|it| toml.contains(it))
+    };
     for (page, toml) in blocks("toml").into_iter().filter(|(_, toml)| is_config(toml)) {
         home.write("config.toml", toml);
         let run = home.run("--config config.toml count", "");

@@ -1,4 +1,4 @@
-//! Numbers as people write them: `200000`, `200_000` and `2e5` are the same.
+//! The numbers of the configuration, read as the command line reads them.
 
 use std::num::NonZeroU64;
 
@@ -6,15 +6,16 @@ use serde::{Deserialize, Deserializer, de::Error};
 use toml::Value;
 use willfit_core::Decimal;
 
+use crate::number;
+
 /// A number of tokens or items, at least 1.
 #[derive(Clone, Copy)]
 pub(super) struct Limit(pub(super) NonZeroU64);
 
 impl<'de> Deserialize<'de> for Limit {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        let whole = decimal(Value::deserialize(from)?).filter(Decimal::is_integer);
-        let limit = whole.and_then(|it| NonZeroU64::new(it.try_into().ok()?));
-        limit.map(Self).ok_or_else(|| Error::custom("expected a whole number of at least 1"))
+        let limit = number::limit(&typed(from)?).map_err(Error::custom)?;
+        NonZeroU64::try_from(limit).map(Self).map_err(Error::custom)
     }
 }
 
@@ -24,17 +25,15 @@ pub(super) struct Dollars(pub(super) Decimal);
 
 impl<'de> Deserialize<'de> for Dollars {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        let amount = decimal(Value::deserialize(from)?).filter(|it| *it >= Decimal::ZERO);
-        amount.map(Self).ok_or_else(|| Error::custom("expected dollars, as a number of at least 0"))
+        number::amount(&typed(from)?).map(Self).map_err(Error::custom)
     }
 }
 
-fn decimal(value: Value) -> Option<Decimal> {
-    match value {
-        Value::Integer(number) => Some(number.into()),
-        // A float prints as the shortest text that gives it back, which is what was typed.
-        Value::Float(number) => number.to_string().parse().ok(),
-        Value::String(text) => text.trim().parse().ok(),
-        _ => None,
-    }
+/// A float prints as the shortest text that gives it back, so `0.1` stays a tenth.
+fn typed<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
+    Ok(match Value::deserialize(from)? {
+        Value::String(text) => text,
+        Value::Float(number) => number.to_string(),
+        other => other.to_string(),
+    })
 }

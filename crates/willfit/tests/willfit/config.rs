@@ -74,8 +74,8 @@ fn a_mistake_is_named_with_its_line() {
             "line 2: `max_input`: expected a whole number of at least 1",
         ),
         ("[models.\"acme/m\"]\nmax_input = 1.5", "line 2: `max_input`: expected a whole number"),
-        ("[models.\"acme/m\"]\ninput_price = -1", "line 2: `input_price`: expected dollars"),
-        ("[models.\"acme/m\"]\ninput_price = nan", "line 2: `input_price`: expected dollars"),
+        ("[models.\"acme/m\"]\ninput_price = -1", "line 2: `input_price`: expected a number"),
+        ("[models.\"acme/m\"]\ninput_price = nan", "line 2: `input_price`: expected a number"),
         (
             "[models.\"acme/m\"]\ntokenizer = 'o200'",
             "line 2: unknown tokenizer `o200`; did you mean `o200k`?",
