@@ -113,5 +113,12 @@ fn counting(shown: &Value) -> Counting {
     };
     // Most of Ollama's templates are Go's, which has no `{%`.
     let jinja = shown["template"].as_str().filter(|template| template.contains("{%"));
-    Counting { family, vocabulary, chat_template: jinja.map(Into::into), ..Counting::default() }
+    let system = shown["system"].as_str().filter(|system| !system.is_empty());
+    Counting {
+        family,
+        vocabulary,
+        chat_template: jinja.map(Into::into),
+        default_system: system.map(Into::into),
+        ..Counting::default()
+    }
 }

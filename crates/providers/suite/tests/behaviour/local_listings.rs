@@ -38,6 +38,12 @@ async fn ollamas_completion_is_chat_and_what_its_list_omits_is_no() {
 }
 
 #[tokio::test]
+async fn the_system_text_that_ollama_adds_is_kept_for_counting() {
+    let facts = ollama(json!({"name": "m"}), json!({"system": "Be kind."}), None).await;
+    assert_eq!(facts.counting.default_system.as_deref(), Some("Be kind."));
+}
+
+#[tokio::test]
 async fn a_model_that_ollama_relays_is_not_local() {
     let tag = json!({"name": "m", "remote_host": "https://cloud.example.com"});
     assert_eq!(ollama(tag, json!({}), None).await.hosting, Some(Hosting::Relayed));
