@@ -1,1 +1,11 @@
+//! The commands that use the network, against providers on loopback.
 
+mod catalog;
+mod discover;
+mod send;
+
+use willfit_suite::Server;
+
+fn provider(name: &str, kind: &str, server: &Server) -> String {
+    format!("[providers.{name}]\nkind = '{kind}'\nbase_url = '{}/v1'\nretries = 0\n", server.url())
+}

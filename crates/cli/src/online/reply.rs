@@ -1,0 +1,90 @@
+//! A reply as it is printed.
+
+use serde_json::json;
+use willfit::{Answer, Decimal, Finish, ModelId, Reply, Usage};
+
+use crate::{
+    exit::Exit,
+    output::Output,
+    show::{DIM, counted, dollars, number, paint, plain},
+};
+
+pub(super) struct Printer<'a> {
+    pub(super) out: &'a Output,
+    wants_pieces: bool,
+    is_mid_line: bool,
+}
+
+impl<'a> Printer<'a> {
+    pub(super) fn new(out: &'a Output, wants_pieces: bool) -> Self {
+        Self { out, wants_pieces, is_mid_line: false }
+    }
+
+    /// Prints more of the text. A pipe gets it as it is; a terminal is not the model's to steer.
+    pub(super) fn piece(&mut self, text: &str) {
+        if self.out.wants_json {
+            if self.wants_pieces {
+                self.out.json(&json!({"delta": text}));
+            }
+        } else if !text.is_empty() {
+            let shown = if self.out.is_terminal { &harmless(text) } else { text };
+            self.out.raw(shown.as_bytes());
+            self.is_mid_line = !text.ends_with('\n');
+        }
+    }
+
+    pub(super) fn end_line(&mut self) {
+        if std::mem::take(&mut self.is_mid_line) {
+            self.out.raw(b"\n");
+        }
+    }
+
+    /// Prints what follows the text, and says whether the reply is whole.
+    pub(super) fn finish(&mut self, answer: &Answer<Reply>) -> Exit {
+        self.end_line();
+        let out = self.out;
+        if out.wants_json {
+            out.json(answer);
+        } else {
+            answer.tool_calls.iter().for_each(|call| out.json(call));
+            summary(out, &answer.model, answer.usage, answer.cost);
+        }
+        out.warn(match answer.finish {
+            Finish::OutputCap => "the reply was cut off at the output cap; raise --max-tokens",
+            Finish::WindowFull => "the reply was cut off by the full window; shorten the input",
+            Finish::Filtered => "the reply was stopped by a filter, or the model refused",
+            _ if answer.cut_off_calls.is_empty() => return Exit::Yes,
+            _ => "a tool call was cut off or malformed, and is left out",
+        });
+        Exit::No
+    }
+}
+
+pub(super) fn summary(out: &Output, model: &ModelId, usage: Option<Usage>, cost: Option<Decimal>) {
+    let tokens = match usage {
+        Some(usage) => {
+            format!("{} in, {} out", counted(usage.input, "token"), number(usage.output))
+        }
+        None => "no usage reported".to_owned(),
+    };
+    out.status(paint(DIM, format_args!("{}: {tokens}, cost {}", plain(model), dollars(cost))));
+}
+
+fn harmless(text: &str) -> String {
+    let shown = |character| match character {
+        '\n' | '\t' => character.to_string(),
+        '\r' => String::new(),
+        _ => plain(character),
+    };
+    text.chars().map(shown).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reply_keeps_its_layout_on_a_terminal_and_loses_its_escapes() {
+        assert_eq!(harmless("a\r\n\tb\u{1b}[2J"), "a\n\tb\\u{1b}[2J");
+    }
+}

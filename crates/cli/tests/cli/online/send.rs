@@ -1,0 +1,130 @@
+use serde_json::json;
+use willfit_suite::{Answer, Ending, Server, events, healthy};
+
+use super::provider;
+use crate::support::{Home, Run};
+
+const MODEL: &str = "[models.'acme/m']\ncontext_window = 100\ninput_price = 2\noutput_price = 10\n";
+
+fn home(kind: &str, server: &Server) -> Home {
+    Home::with_config(&(provider("acme", kind, server) + MODEL))
+}
+
+#[test]
+fn the_reply_goes_to_standard_output_and_its_cost_to_standard_error() {
+    let server = Server::start(healthy);
+    for command in ["send -m acme/m", "send -m acme/m --stream"] {
+        let run = home("openai", &server).run(command, "Hi").exits(0);
+        assert_eq!(
+            run.says(&["acme/m: 9 tokens in, 2 out, cost $0.000038"]).stdout,
+            "Hello there\n"
+        );
+    }
+    assert_eq!(server.received()[1].body["stream"], true);
+}
+
+#[test]
+fn json_gives_the_reply_with_its_attempts_and_plan() {
+    let server = Server::start(healthy);
+    let body = json!({"model": "acme/m", "messages": [{"role": "user", "content": "Hi"}]});
+    let answer = home("openai", &server).run("send --json", body.to_string()).exits(0).json();
+    assert_eq!([&answer["model"], &answer["text"]], ["acme/m", "Hello there"]);
+    assert_eq!([&answer["finish"], &answer["cost"]], ["stop", "0.000038"]);
+    assert_eq!(answer["attempts"], json!([{"model": "acme/m", "failure": null}]));
+    assert_eq!(answer["plan"]["check"]["verdict"], "fits");
+
+    let run = home("openai", &server).run("send --json --stream", body.to_string());
+    let lines = run.exits(0).json_lines();
+    assert_eq!(lines[..2], [json!({"delta": "Hello"}), json!({"delta": " there"})]);
+    assert_eq!(lines[2]["text"], "Hello there");
+}
+
+#[test]
+fn a_request_that_exceeds_is_refused_unsent_unless_forced() {
+    let server = Server::start(healthy);
+    let (home, long) = (home("openai", &server), "word ".repeat(500));
+    let refusal = home.run("send -m acme/m --json", &long).exits(1).json();
+    assert_eq!(refusal["error"]["kind"], "token_limit_reached");
+    assert!(server.received().is_empty());
+    home.run("send -m acme/m --force", &long).exits(0).says(&["warning:"]);
+}
+
+#[test]
+fn the_flags_cap_replaces_the_bodys() {
+    let server = Server::start(healthy);
+    let body = json!({"messages": [{"role": "user", "content": "Hi"}], "max_tokens": 5000});
+    home("mistral", &server).run("send -m acme/m --max-tokens 7", body.to_string()).exits(0);
+    assert_eq!(server.received()[0].body["max_tokens"], 7);
+}
+
+#[test]
+fn a_cut_off_reply_keeps_its_text_withholds_its_call_and_exits_with_1() {
+    let send = |finish: &str| {
+        let call = json!({"id": "1", "function": {"name": "write", "arguments": "{}"}});
+        let message = json!({"content": "Saving", "tool_calls": [call]});
+        let reply = json!({"choices": [{"message": message, "finish_reason": finish}]});
+        home("openai", &Server::always(Answer::json(reply))).run("send -m acme/m", "Hi")
+    };
+    assert_eq!(send("length").exits(1).says(&["cut off"]).stdout, "Saving\n");
+    let whole = send("tool_calls").exits(0).stdout;
+    assert_eq!(whole, "Saving\n{\"id\":\"1\",\"name\":\"write\",\"arguments\":\"{}\"}\n");
+}
+
+#[test]
+fn half_a_stream_is_printed_and_is_an_error() {
+    let server = Server::start(|it| Answer::text(200, events(it).remove(0)).then(Ending::Reset));
+    let run = home("ollama", &server).run("send -m acme/m --stream", "Hi").exits(2);
+    assert_eq!(run.says(&["error: acme:"]).stdout, "Hello\n");
+}
+
+#[test]
+fn a_failure_lists_its_attempts_and_shows_neither_prompt_nor_key() {
+    let server = Server::always(Answer::error(503, "Cannot serve quokka for sk-zebra"));
+    let home = Home::with_config(&(provider("acme", "groq", &server) + "api_key_env = 'ACME_KEY'"));
+    let run = Run::of(home.command("send -m acme/m --json").env("ACME_KEY", "sk-zebra"), "quokka");
+    let run = run.exits(2);
+    assert_eq!(run.json()["error"]["class"], "overloaded");
+    assert_eq!(run.json()["attempts"][0]["failure"]["status"], 503);
+    assert!(["quokka", "zebra"].iter().all(|it| !format!("{run:?}").contains(it)), "{run:?}");
+}
+
+#[test]
+fn a_fallbacks_answer_comes_with_a_warning() {
+    let (down, up) = (Server::always(Answer::error(529, "Busy")), Server::start(healthy));
+    let profiles = "[profiles.main]\nmodel = 'a/m'\nfallbacks = ['spare']\n\
+                    [profiles.spare]\nmodel = 'b/m'";
+    let config = provider("a", "groq", &down) + &provider("b", "gemini", &up) + profiles;
+    let run = Home::with_config(&config).run("send --profile main", "Hi").exits(0);
+    run.says(&["warning: a: it is overloaded", "b/m: 9 tokens in"]);
+}
+
+#[test]
+fn a_provider_at_its_own_address_gets_neither_the_usual_key_nor_a_proxy() {
+    let (server, proxy) = (Server::start(healthy), Server::start(healthy));
+    let home = Home::with_config(&provider("openai", "openai", &server));
+    let mut command = home.command("send -m openai/m");
+    command.env("OPENAI_API_KEY", "sk-zebra").env("HTTP_PROXY", proxy.url());
+    Run::of(&mut command, "Hi").exits(0);
+    assert!(!server.received()[0].headers.contains_key("authorization"));
+    assert!(proxy.received().is_empty());
+}
+
+#[test]
+fn vectors_are_printed_one_to_a_line() {
+    let server = Server::start(healthy);
+    let body = json!({"model": "acme/m", "input": ["abc", "d"]}).to_string();
+    assert_eq!(home("openai", &server).run("send", body).exits(0).stdout, "[3.0]\n[1.0]\n");
+}
+
+#[test]
+fn a_count_is_remote_only_when_asked_and_where_there_is_an_endpoint() {
+    let server = Server::start(healthy);
+    home("anthropic", &server).run("count -m acme/m", "Hi").exits(0);
+    home("groq", &server).run("count --remote -m acme/m", "Hi").exits(2).says(&["no counting"]);
+    assert!(server.received().is_empty());
+    assert_eq!(
+        home("anthropic", &server).run("count --remote -m acme/m", "Hi").exits(0).stdout,
+        "9\n"
+    );
+    assert_eq!(server.received()[0].path, "/v1/messages/count_tokens");
+}
