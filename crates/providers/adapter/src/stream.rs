@@ -27,7 +27,7 @@ pub(crate) async fn open(http: &Http, route: Route, body: String) -> Result<Repl
         }
         let reply = match &frames.unframed {
             // A server that cannot stream, or that fails at once, sends one plain body.
-            Some(body) if !body.starts_with(b":") => {
+            Some(body) if !body.trim_ascii_start().starts_with(b":") => {
                 let reply = read_reply(format, body);
                 let reply = reply.map_err(|error| frames.answer.unreadable(body, error))?;
                 yield StreamEvent::Text(reply.text.clone());

@@ -8,7 +8,7 @@ use willfit_core::FailureClass::{self, *};
 
 use super::report::{Report, pattern};
 
-/// The wording of each class, matched against the codes and the message in lower case.
+/// The wording of each class, matched against `codes|message` in lower case. The first match wins.
 const WORDING: &[(FailureClass, &[&str])] = &[
     (
         Auth,
@@ -23,6 +23,8 @@ const WORDING: &[(FailureClass, &[&str])] = &[
         &[
             "insufficient[ _](quota|credit|balance|funds)|credit[ _]balance|no credits",
             "(spend|spending|billing_hard)[ _]limit|billing_(error|not_active)",
+            // Gemini opens a minute's limit with the same words, but never without its code.
+            r"^\|you exceeded your current quota",
             "(available|more|purchase) credits|specified (workspace )?api usage limits",
         ],
     ),
@@ -46,8 +48,9 @@ const WORDING: &[(FailureClass, &[&str])] = &[
             "maximum (context|prompt) length|(reduce the|total) length of (the|all) messages",
             "(exceed|longer than|greater than|larger than).*context[ _](length|window|size|limit)",
             "context (length|window|size|limit).*(exceed|overflow|not enough)",
-            r"(prompt|input)( \(\d+ tokens\))?[ _](is )?too[ _](long|large)",
-            "(token count|input tokens?).*exceed|exceed.*token limit|tokens.*must be <=",
+            r"(prompt|input)( \([^)]*\))?[ _](is )?too[ _](long|large)|context overflow",
+            "(token count|input tokens?|input length|token limit).*exceed|exceed.*token limit",
+            "maximum model length|range of input length|tokens.*must be <=",
         ],
     ),
     (

@@ -19,6 +19,8 @@ async fn status_and_body_decide_the_class_and_only_a_passing_failure_is_retried(
         (Answer::error(429, "Request too large for m on tokens per min"), TooLarge),
         (Answer::error(400, "Unknown model: m"), UnknownModel),
         (Answer::error(500, "The input exceeds the context window"), ContextOverflow),
+        (Answer::error(400, "The prompt (total length 99) is too long"), ContextOverflow),
+        (Answer::error(429, "You exceeded your current quota"), NoCredit),
         (Answer::error(400, "max_tokens must be at most 10"), CapTooLarge),
         (Answer::error(500, "Audio is not supported"), Unsupported),
         (Answer::error(400, "bad value 'the rate limit is overloaded'"), BadRequest),
