@@ -1,9 +1,163 @@
-use crate::{context::Context, exit::Outcome};
+//! `willfit serve`: the service's flags, its log and its signals.
+
+use std::{
+    io,
+    net::{Ipv4Addr, SocketAddr, ToSocketAddrs},
+    num::NonZeroUsize,
+    time::Duration,
+};
+
+use serde_json::json;
+use tokio::{runtime::Runtime, select, sync::oneshot};
+use willfit::{
+    Client, Error, Result,
+    number::{amount, limit},
+};
+use willfit_server::{Server, Settings, Token};
+
+use crate::{
+    context::Context,
+    exit::{Exit, Outcome},
+};
 
 /// Run the HTTP service
+///
+/// The routes that send need the secret in WILLFIT_SERVER_TOKEN, which callers pass as their API
+/// key. Off loopback every route but /healthz needs it. SIGHUP reloads the configuration and the
+/// store; SIGTERM stops the service once the calls in flight are answered.
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = "\
+Examples:
+  willfit serve                                               The offline routes, on loopback
+  WILLFIT_SERVER_TOKEN=... willfit serve                      Guarded calls too
+  WILLFIT_SERVER_TOKEN=... willfit serve --listen 0.0.0.0:80  For other machines")]
+pub(crate) struct Args {
+    /// HOST:PORT, or a port on loopback; port 0 takes a free one
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8747", value_parser = address)]
+    listen: SocketAddr,
+    /// On loopback, also answer to this name in the Host header; may be repeated
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    allow_host: Vec<String>,
+    /// The largest body, in mebibytes [default: 64]
+    #[arg(long, value_name = "MIB", value_parser = mebibytes)]
+    max_body: Option<usize>,
+    /// How long a client may stall or idle [default: 30]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    client_timeout: Option<Duration>,
+    /// The threads that count small bodies, and as many for large ones [default: one a core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
 
-pub(crate) fn run(_context: &Context, _args: &Args) -> Outcome {
-    Err(willfit::Error::config("this build has no service").into())
+impl Args {
+    fn settings(&self) -> Result<Settings> {
+        let mut settings = Settings::default();
+        (settings.token, settings.allowed_hosts) = (Token::from_env()?, self.allow_host.clone());
+        settings.max_body = self.max_body.unwrap_or(settings.max_body);
+        settings.client_timeout = self.client_timeout.unwrap_or(settings.client_timeout);
+        settings.threads = self.threads.unwrap_or(settings.threads);
+        Ok(settings)
+    }
+}
+
+pub(crate) fn run(context: &Context, args: &Args) -> Outcome {
+    let (settings, client) = (args.settings()?, Client::new(context.engine()?));
+    tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).init();
+    let failed = |error| Error::config(format_args!("cannot start the service: {error}"));
+    Runtime::new().map_err(failed)?.block_on(async {
+        // Whoever reads the address may send a signal at once.
+        let signals = Signals::listen().map_err(failed)?;
+        let sends = settings.token.is_some();
+        let server = Server::bind(args.listen, client, settings).await?;
+        let (url, out) = (format!("http://{}", server.address()), &context.out);
+        match out.wants_json {
+            true => out.json(&json!({"url": url, "sends": sends})),
+            false => out.line(format_args!("listening on {url}")),
+        }
+        if !sends {
+            out.note(format_args!("only the offline routes run; set {} to send", Token::VARIABLE));
+        }
+        Ok(supervise(context, server, signals).await?)
+    })
+}
+
+async fn supervise(context: &Context, server: Server, mut signals: Signals) -> Result<Exit> {
+    let (reloader, (stop, stopped)) = (server.reloader(), oneshot::channel::<()>());
+    let running = tokio::spawn(server.run(async { drop(stopped.await) }));
+    signals
+        .until_stop(|| match context.engine() {
+            Ok(engine) => {
+                reloader.replace(Client::new(engine));
+                context.out.status("reloaded the configuration and the store");
+            }
+            Err(error) => {
+                context.out.error(format_args!("kept the old configuration and store: {error}"))
+            }
+        })
+        .await;
+    context.out.status("finishing the calls in flight; signal again to cut them off");
+    drop(stop);
+    select! {
+        ended = running => ended.map(|()| Exit::Yes).map_err(Error::config),
+        () = signals.until_stop(|| ()) => Err(Error::config("the calls in flight were cut off")),
+    }
+}
+
+#[cfg(unix)]
+struct Signals([tokio::signal::unix::Signal; 3]);
+
+#[cfg(unix)]
+impl Signals {
+    fn listen() -> io::Result<Self> {
+        use tokio::signal::unix::{SignalKind as Kind, signal};
+        Ok(Self([signal(Kind::hangup())?, signal(Kind::terminate())?, signal(Kind::interrupt())?]))
+    }
+
+    async fn until_stop(&mut self, reload: impl Fn()) {
+        let [hangup, terminate, interrupt] = &mut self.0;
+        loop {
+            select! {
+                _ = hangup.recv() => reload(),
+                _ = terminate.recv() => return,
+                _ = interrupt.recv() => return,
+            }
+        }
+    }
+}
+
+#[cfg(windows)]
+struct Signals(tokio::signal::windows::CtrlC);
+
+#[cfg(windows)]
+impl Signals {
+    fn listen() -> io::Result<Self> {
+        tokio::signal::windows::ctrl_c().map(Self)
+    }
+
+    async fn until_stop(&mut self, _reload: impl Fn()) {
+        self.0.recv().await;
+    }
+}
+
+fn address(text: &str) -> Result<SocketAddr, &'static str> {
+    if let Ok(port) = text.trim().parse::<u16>() {
+        return Ok((Ipv4Addr::LOCALHOST, port).into());
+    }
+    // `localhost` may be ::1 first, where a client of 127.0.0.1 would not find the service.
+    let found = text.trim().to_socket_addrs().into_iter().flatten().min_by_key(SocketAddr::is_ipv6);
+    found.ok_or("expected HOST:PORT, such as 127.0.0.1:8747, or a port")
+}
+
+fn mebibytes(text: &str) -> Result<usize, String> {
+    let most = willfit::wire::MAX_BYTES >> 20;
+    let size = limit(text).ok().filter(|&it| it <= most as u64);
+    size.map(|it| (it as usize) << 20)
+        .ok_or_else(|| format!("expected a whole number from 1 to {most}"))
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    const DAY: f64 = 86_400.0;
+    let seconds = amount(text).ok().and_then(|it| f64::try_from(it).ok());
+    let seconds = seconds.filter(|it| (0.001..=DAY).contains(it));
+    seconds.map(Duration::from_secs_f64).ok_or("expected from 0.001 to 86400 seconds")
 }

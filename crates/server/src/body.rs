@@ -1,0 +1,67 @@
+//! Receives a request's body, within the limits of size, time and memory.
+
+use std::time::Duration;
+
+use axum::{
+    body::{Body, HttpBody},
+    http::{
+        HeaderMap, StatusCode,
+        header::{CONTENT_ENCODING, CONTENT_TYPE},
+    },
+};
+use futures_util::StreamExt;
+use tokio::time::{Instant, timeout_at};
+use willfit::Error;
+
+use crate::{
+    Settings,
+    memory::{ALLOWANCE, Lease},
+    problem::Problem,
+};
+
+/// The bytes that earn a body one more second. A trickle would otherwise never time out.
+const SLOWEST_RATE: usize = 32 << 10;
+
+/// A page can post forms and plain text to any address without asking first, but not JSON.
+pub(crate) fn require_json(headers: &HeaderMap) -> Result<(), Problem> {
+    let stated = headers.get(CONTENT_TYPE).and_then(|it| it.to_str().ok()?.split(';').next());
+    let message = if !stated.is_some_and(|it| it.trim().eq_ignore_ascii_case("application/json")) {
+        "set the header `Content-Type: application/json`"
+    } else if headers.get(CONTENT_ENCODING).is_some_and(|it| it != "identity") {
+        "send the body uncompressed"
+    } else {
+        return Ok(());
+    };
+    Err(Problem::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, "unsupported_media_type", message))
+}
+
+/// `lease` pays for bytes as they come, so a length that is only announced takes nothing.
+pub(crate) async fn receive(
+    body: Body,
+    settings: &Settings,
+    lease: &mut Lease,
+) -> Result<Vec<u8>, Problem> {
+    let limit = settings.max_body as u64;
+    let too_large = || Error::TooLarge { what: "the body", limit, unit: "bytes" }.into();
+    let announced = body.size_hint().lower();
+    if announced > limit {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(ALLOWANCE.min(announced as usize));
+    let (mut chunks, start) = (body.into_data_stream(), Instant::now());
+    loop {
+        let earned = start + Duration::from_secs((bytes.len() / SLOWEST_RATE) as u64);
+        let deadline = earned.min(Instant::now()) + settings.client_timeout;
+        let next = timeout_at(deadline, chunks.next()).await.map_err(|_| {
+            Problem::new(StatusCode::REQUEST_TIMEOUT, "request_timeout", "the body came too slowly")
+        })?;
+        let Some(chunk) = next else { return Ok(bytes) };
+        let chunk = chunk.map_err(|error| Error::invalid("the body", error))?;
+        let length = bytes.len() + chunk.len();
+        if length > settings.max_body {
+            return Err(too_large());
+        }
+        lease.cover(length)?;
+        bytes.extend_from_slice(&chunk);
+    }
+}

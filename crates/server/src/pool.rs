@@ -1,0 +1,69 @@
+//! The threads that count, apart from those that move bytes.
+
+use std::{
+    io,
+    panic::{AssertUnwindSafe, catch_unwind},
+    thread,
+};
+
+use crossbeam_channel::{Sender, bounded};
+use tokio::sync::oneshot;
+
+use crate::{Settings, problem::Problem};
+
+/// A body of this size takes a few milliseconds.
+const LARGEST_QUICK_BODY: usize = 256 << 10;
+/// What the command line has on its main thread.
+const STACK_BYTES: usize = 8 << 20;
+
+type Job = Box<dyn FnOnce() + Send>;
+
+/// Each lane has its own queue and threads, so that a small request never waits for a large one.
+#[derive(Clone, Copy)]
+pub(crate) enum Lane {
+    Quick,
+    Slow,
+}
+
+impl Lane {
+    pub(crate) fn for_body(bytes: usize) -> Self {
+        if bytes <= LARGEST_QUICK_BODY { Self::Quick } else { Self::Slow }
+    }
+}
+
+/// Its threads end when it is dropped.
+#[derive(Debug)]
+pub(crate) struct Pool([Sender<Job>; 2]);
+
+impl Pool {
+    pub(crate) fn start(settings: &Settings) -> io::Result<Self> {
+        Ok(Self([lane("willfit-quick", settings)?, lane("willfit-slow", settings)?]))
+    }
+
+    /// Runs `work`, unless the queue is full or the caller is gone when its turn comes.
+    pub(crate) async fn run<T: Send + 'static>(
+        &self,
+        lane: Lane,
+        work: impl FnOnce() -> Result<T, Problem> + Send + 'static,
+    ) -> Result<T, Problem> {
+        let (done, outcome) = oneshot::channel();
+        let job = move || {
+            if !done.is_closed() {
+                let _ = done.send(work());
+            }
+        };
+        self.0[lane as usize].try_send(Box::new(job)).map_err(|_| Problem::overloaded())?;
+        outcome.await.map_err(|_| Problem::panicked())?
+    }
+}
+
+fn lane(name: &str, settings: &Settings) -> io::Result<Sender<Job>> {
+    let (sender, jobs) = bounded::<Job>(settings.queue.max(1));
+    for _ in 0..settings.threads.get() {
+        let jobs = jobs.clone();
+        // A caller's own counter may panic. That drops the job's sender, which tells the handler.
+        let work = move || jobs.iter().for_each(|job| drop(catch_unwind(AssertUnwindSafe(job))));
+        thread::Builder::new().name(name.to_owned()).stack_size(STACK_BYTES).spawn(work)?;
+    }
+    Ok(sender)
+}

@@ -1,0 +1,89 @@
+//! What a handler is given.
+
+use std::sync::Arc;
+
+use axum::{
+    body::Body,
+    extract::Request,
+    http::{HeaderValue, header::CONTENT_TYPE},
+    response::IntoResponse,
+};
+use serde::Serialize;
+use willfit::{Client, Error, read_text};
+
+use super::Answer;
+use crate::{
+    body, memory::Lease, metrics::Metrics, pool::Lane, problem::Problem, query::Query,
+    server::Service,
+};
+
+pub(super) const JSON: HeaderValue = HeaderValue::from_static("application/json");
+
+/// A request that was let in. It has no headers, so a caller's credentials can go no further.
+pub(super) struct Call {
+    pub(super) service: Arc<Service>,
+    pub(super) query: Query,
+    body: Body,
+}
+
+/// A call whose body has come, on a counting thread.
+pub(super) struct Work {
+    service: Arc<Service>,
+    pub(super) client: Arc<Client>,
+    lease: Lease,
+}
+
+impl Call {
+    pub(super) fn new(service: &Arc<Service>, request: Request) -> Self {
+        let query = Query::parse(request.uri().query());
+        Self { service: Arc::clone(service), query, body: request.into_body() }
+    }
+
+    /// Receives the body, and runs `work` on its text in the pool.
+    pub(super) async fn with_body<T: Send + 'static>(
+        self,
+        work: impl FnOnce(Work, String) -> Result<T, Problem> + Send + 'static,
+    ) -> Result<T, Problem> {
+        self.query.finish()?;
+        let mut context = Work::new(&self.service);
+        let bytes = body::receive(self.body, &self.service.settings, &mut context.lease).await?;
+        let lane = Lane::for_body(bytes.len());
+        let job = move || {
+            let text = read_text(&*bytes, bytes.len() as u64)?;
+            drop(bytes);
+            work(context, text)
+        };
+        self.service.pool.run(lane, job).await
+    }
+
+    /// Runs `work`, which has no input and may take a while, in the pool.
+    pub(super) async fn without_body(
+        self,
+        work: impl FnOnce(Work) -> Answer + Send + 'static,
+    ) -> Answer {
+        self.query.finish()?;
+        let context = Work::new(&self.service);
+        self.service.pool.run(Lane::Slow, || work(context)).await
+    }
+}
+
+impl Work {
+    fn new(service: &Arc<Service>) -> Self {
+        Self {
+            service: Arc::clone(service),
+            client: service.client(),
+            lease: service.budget.lease(),
+        }
+    }
+
+    pub(super) fn metrics(&self) -> &Metrics {
+        &self.service.metrics
+    }
+
+    /// Answers with `value` as JSON.
+    pub(super) fn answer(self, value: &impl Serialize) -> Answer {
+        let mut json = Vec::with_capacity(1024);
+        serde_json::to_writer(&mut json, value).map_err(Error::config)?;
+        Ok(([(CONTENT_TYPE, JSON)], self.lease.carry(json)?).into_response())
+    }
+}

@@ -1,0 +1,64 @@
+//! What the service says of itself.
+
+use axum::{http::header::CONTENT_TYPE, response::IntoResponse};
+use serde::Serialize;
+use willfit::{ModelFilter, ModelReport};
+
+use super::{Answer, Call, call::JSON};
+
+/// Both OpenAI's list, for the SDKs, and the answer of `willfit models`.
+#[derive(Serialize)]
+struct Listing<'a> {
+    object: &'static str,
+    data: Vec<Entry<'a>>,
+    models: Vec<ModelReport<'a>>,
+    profiles: Vec<&'a String>,
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    id: String,
+    object: &'static str,
+    /// The SDKs demand a number, and the catalog has no such date.
+    created: u8,
+    owned_by: &'a str,
+}
+
+pub(super) async fn models(mut call: Call) -> Answer {
+    let filter = ModelFilter {
+        query: call.query.one("query", str::parse)?,
+        providers: call.query.list("provider", str::parse)?,
+        capabilities: call.query.list("capability", str::parse)?,
+    };
+    call.without_body(move |work| {
+        let engine = work.client.engine().clone();
+        let models = engine.models(&filter)?;
+        let profiles: Vec<_> = engine.config().profiles.keys().collect();
+        // A filter is about models, and a profile is none.
+        let listed = profiles.iter().filter(|_| filter == ModelFilter::default());
+        let names = listed
+            .map(|name| (format!("profile/{name}"), "profile"))
+            .chain(models.iter().map(|model| (model.id.to_string(), model.id.provider())));
+        let entry = |(id, owned_by)| Entry { id, object: "model", created: 0, owned_by };
+        work.answer(&Listing {
+            object: "list",
+            data: names.map(entry).collect(),
+            models: models.iter().map(|model| ModelReport(model)).collect(),
+            profiles,
+        })
+    })
+    .await
+}
+
+pub(super) async fn health(_: Call) -> Answer {
+    Ok(([(CONTENT_TYPE, JSON)], r#"{"status":"ok"}"#).into_response())
+}
+
+pub(super) async fn metrics(call: Call) -> Answer {
+    let kind = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+    Ok(([(CONTENT_TYPE, kind)], call.service.metrics.to_string()).into_response())
+}
+
+pub(super) async fn openapi(_: Call) -> Answer {
+    Ok(([(CONTENT_TYPE, JSON)], include_str!("../../openapi.json")).into_response())
+}

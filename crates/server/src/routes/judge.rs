@@ -1,0 +1,104 @@
+//! The command line's four questions, with its answers.
+
+use axum::http::StatusCode;
+use willfit::{
+    Criteria, Error, Route, TrimOptions,
+    number::{amount, limit},
+    operation_of,
+};
+
+use super::{Answer, Call};
+use crate::query::{self, Query};
+
+pub(super) async fn count(mut call: Call) -> Answer {
+    let route = route(&mut call.query)?;
+    call.with_body(move |work, body| {
+        let engine = work.client.engine();
+        let count = engine.count(&engine.read(body, &route)?, route)?;
+        work.answer(&count)
+    })
+    .await
+}
+
+pub(super) async fn check(mut call: Call) -> Answer {
+    let route = route(&mut call.query)?;
+    call.with_body(move |work, body| {
+        let engine = work.client.engine();
+        let check = engine.check(&engine.read(body, &route)?, route)?;
+        work.metrics().judged(check.verdict);
+        work.answer(&check)
+    })
+    .await
+}
+
+pub(super) async fn trim(mut call: Call) -> Answer {
+    let query = &mut call.query;
+    let route = route(query)?;
+    let options = TrimOptions {
+        to: query.one("to", limit)?,
+        down_to: query.one("down_to", limit)?,
+        pinned: query.list("pin", str::parse)?,
+    };
+    call.with_body(move |work, body| {
+        let engine = work.client.engine();
+        let trimmed = engine.trim(&engine.read(body, &route)?, route, &options)?;
+        work.answer(&trimmed)
+    })
+    .await
+}
+
+pub(super) async fn select(mut call: Call) -> Answer {
+    let (route, criteria) = choice(&mut call.query)?;
+    let explain = call.query.switch("explain")?;
+    call.with_body(move |work, body| {
+        let engine = work.client.engine();
+        let has_request = !body.trim_start().is_empty();
+        let request = has_request.then(|| engine.read(body, &route)).transpose()?;
+        let operation =
+            route.operation.or(request.as_ref().map(operation_of)).ok_or_else(|| {
+                Error::config("select needs a request to choose for, or the parameter `operation`")
+            })?;
+        let selection = engine.select_for(&route, criteria, operation, request.as_ref())?;
+        // A refusal keeps its candidates, which say why.
+        let status = match &selection.outcome {
+            Ok(_) => StatusCode::OK,
+            Err(refusal) if refusal.is_refusal() => StatusCode::BAD_REQUEST,
+            Err(fault) => return Err(fault.clone().into()),
+        };
+        let mut response = work.answer(&selection.report(explain))?;
+        *response.status_mut() = status;
+        Ok(response)
+    })
+    .await
+}
+
+fn route(query: &mut Query) -> willfit::Result<Route> {
+    let target = query.target()?;
+    query.reading(target)
+}
+
+/// Here `provider` is a criterion, as it is for `willfit select`.
+fn choice(query: &mut Query) -> willfit::Result<(Route, Criteria)> {
+    let mut route = query.reading(Route::default())?;
+    route.model = query.one("model", str::parse)?;
+    route.profile = query.one("profile", str::parse)?;
+    route.operation = query.one("operation", str::parse)?;
+    let criteria = Criteria {
+        providers: query.list("provider", str::parse)?,
+        capabilities: query.list("capability", str::parse)?,
+        min_context_window: query.one("min_context_window", limit)?,
+        max_input_price: query.one("max_input_price", amount)?,
+        max_cost: query.one("max_cost", amount)?,
+        prefer: query.list("prefer", str::parse)?,
+    };
+    let has_criteria = criteria != Criteria::default();
+    match (route.model.is_some(), route.profile.is_some()) {
+        (true, has_profile) if has_profile || has_criteria => {
+            Err(query::invalid("model", "it cannot be given with `profile` or criteria"))
+        }
+        (_, true) if has_criteria => {
+            Err(query::invalid("profile", "it cannot be given with criteria"))
+        }
+        _ => Ok((route, criteria)),
+    }
+}

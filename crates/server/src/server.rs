@@ -1,0 +1,85 @@
+use std::{
+    net::SocketAddr,
+    sync::{Arc, PoisonError, RwLock},
+};
+
+use tokio::net::TcpListener;
+use willfit::{Client, Error, Result};
+
+use crate::{
+    Settings, connection, gate::Gate, memory::Budget, metrics::Metrics, pool::Pool, routes,
+};
+
+/// The service, bound to its address.
+#[derive(Debug)]
+pub struct Server {
+    listener: TcpListener,
+    address: SocketAddr,
+    service: Arc<Service>,
+}
+
+impl Server {
+    /// Listens on `address`. Anywhere but on loopback, this fails unless `settings` has a token.
+    pub async fn bind(address: SocketAddr, client: Client, settings: Settings) -> Result<Self> {
+        let gate = Gate::new(address.ip(), &settings)?;
+        let failed = |error| Error::config(format_args!("cannot listen on {address}: {error}"));
+        let listener = TcpListener::bind(address).await.map_err(failed)?;
+        let service = Service {
+            client: RwLock::new(Arc::new(client)),
+            gate,
+            pool: Pool::start(&settings).map_err(failed)?,
+            budget: Budget::for_bodies_of(settings.max_body),
+            metrics: Metrics::new(),
+            settings,
+        };
+        Ok(Self {
+            address: listener.local_addr().map_err(failed)?,
+            listener,
+            service: service.into(),
+        })
+    }
+
+    /// The address that it got, which tells the port if 0 was asked for.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// A handle that changes the configuration while the service runs.
+    pub fn reloader(&self) -> Reloader {
+        Reloader(Arc::clone(&self.service))
+    }
+
+    /// Serves until `stop` is ready, and then until the calls in flight are answered.
+    pub async fn run(self, stop: impl Future<Output = ()>) {
+        let patience = self.service.settings.client_timeout;
+        connection::serve(self.listener, routes::router(&self.service), patience, stop).await;
+    }
+}
+
+/// Gives a running [`Server`] a new configuration and store.
+#[derive(Clone, Debug)]
+pub struct Reloader(Arc<Service>);
+
+impl Reloader {
+    /// Serves new requests with `client`. Those in flight end with the one that they began with.
+    pub fn replace(&self, client: Client) {
+        *self.0.client.write().unwrap_or_else(PoisonError::into_inner) = Arc::new(client);
+    }
+}
+
+/// What all requests share.
+#[derive(Debug)]
+pub(crate) struct Service {
+    client: RwLock<Arc<Client>>,
+    pub(crate) settings: Settings,
+    pub(crate) gate: Gate,
+    pub(crate) pool: Pool,
+    pub(crate) budget: Budget,
+    pub(crate) metrics: Metrics,
+}
+
+impl Service {
+    pub(crate) fn client(&self) -> Arc<Client> {
+        Arc::clone(&self.client.read().unwrap_or_else(PoisonError::into_inner))
+    }
+}

@@ -1,0 +1,71 @@
+use std::{env, fmt, num::NonZeroUsize, thread, time::Duration};
+
+use subtle::ConstantTimeEq;
+use willfit::{Error, Result};
+
+/// How a [`Server`](crate::Server) guards itself.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// What callers must show. Without one, nothing is sent and only loopback is served.
+    pub token: Option<Token>,
+    /// The names, besides `localhost`, by which a service on loopback may be called.
+    pub allowed_hosts: Vec<String>,
+    /// The size of the largest body, in bytes. Four such bodies are held at once.
+    pub max_body: usize,
+    /// How long a client may keep the service waiting, while it sends, reads or idles.
+    pub client_timeout: Duration,
+    /// The threads that count small bodies. As many again count large ones.
+    pub threads: NonZeroUsize,
+    /// How many requests may wait for each of those two sets of threads.
+    pub queue: usize,
+}
+
+impl Default for Settings {
+    /// No token, bodies of 64 MiB, 30 seconds, a thread for each core and a queue of 1,024.
+    fn default() -> Self {
+        Self {
+            token: None,
+            allowed_hosts: Vec::new(),
+            max_body: 64 << 20,
+            client_timeout: Duration::from_secs(30),
+            threads: thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
+            queue: 1024,
+        }
+    }
+}
+
+/// The secret that callers pass as their API key. It cannot be printed.
+#[derive(Clone)]
+pub struct Token(String);
+
+impl Token {
+    /// The environment variable that holds it.
+    pub const VARIABLE: &str = "WILLFIT_SERVER_TOKEN";
+
+    /// `secret` without the blanks around it. It must be fit for a header: ASCII, with no spaces.
+    pub fn new(secret: &str) -> Result<Self> {
+        let secret = secret.trim();
+        if secret.is_empty() || !secret.bytes().all(|byte| byte.is_ascii_graphic()) {
+            let cause = "must be ASCII letters, digits and punctuation, with no spaces";
+            return Err(Error::config(format_args!("the token ({}) {cause}", Self::VARIABLE)));
+        }
+        Ok(Self(secret.to_owned()))
+    }
+
+    /// The token in [`VARIABLE`](Self::VARIABLE); `None` if that is unset or blank.
+    pub fn from_env() -> Result<Option<Self>> {
+        let value = env::var_os(Self::VARIABLE).unwrap_or_default();
+        Some(value.to_string_lossy().trim()).filter(|it| !it.is_empty()).map(Self::new).transpose()
+    }
+
+    pub(crate) fn is(&self, shown: &[u8]) -> bool {
+        self.0.as_bytes().ct_eq(shown).into()
+    }
+}
+
+impl fmt::Debug for Token {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Token(..)")
+    }
+}

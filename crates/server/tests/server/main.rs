@@ -1,0 +1,10 @@
+//! Drives the service over loopback, with a mock provider behind it.
+
+mod failures;
+mod gate;
+mod limits;
+mod metrics;
+mod offline;
+mod openapi;
+mod send;
+mod support;
