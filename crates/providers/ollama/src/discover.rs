@@ -45,11 +45,17 @@ impl Discoverer for Ollama {
 }
 
 impl Ollama {
-    /// `None` if the server answers but cannot tell, as for a model whose file is damaged.
+    /// `None` if the server answers but cannot tell, as for a model whose file is damaged. A
+    /// server that is only busy fails the listing, so that what it stated before is kept.
     async fn detail(&self, route: &str, body: Option<String>) -> Result<Option<Value>> {
         let ask = || self.http.look_up(self.http.url(&["api", route]), body.clone());
         match self.http.endpoint().retry().run(ask).await {
-            Err(Error::Provider(failure)) if failure.class != FailureClass::Connection => Ok(None),
+            Err(Error::Provider(it))
+                if matches!(it.status, Some(400 | 404 | 500))
+                    || it.class == FailureClass::BadAnswer =>
+            {
+                Ok(None)
+            }
             answer => answer.map(Some),
         }
     }

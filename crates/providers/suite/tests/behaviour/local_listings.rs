@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 use willfit_core::{Facts, Hosting, Vocabulary};
-use willfit_suite::{Answer, Server};
+use willfit_suite::{Answer, Server, healthy};
 
-use crate::subjects::{facts, named, stated, windows};
+use crate::subjects::{facts, failure, named, stated, windows};
 
 async fn ollama(tag: Value, shown: Value, loaded: Option<u64>) -> Facts {
     let routes = [
@@ -72,6 +72,15 @@ async fn a_model_that_ollama_cannot_describe_stays_listed_and_none_is_loaded() {
     assert!(stated(facts(&listing, "good")).starts_with("-chat embeddings"));
     let harmless = ["/api/tags", "/api/ps", "/api/show"];
     assert!(server.received().iter().all(|request| harmless.contains(&&*request.path)));
+}
+
+#[tokio::test]
+async fn an_ollama_too_busy_to_describe_its_models_fails_the_listing() {
+    let server = Server::start(|request| match &*request.path {
+        "/api/show" => Answer::error(503, "server busy"),
+        _ => healthy(request),
+    });
+    assert_eq!(failure(named("ollama").at(&server).discover().await).status, Some(503));
 }
 
 async fn llamacpp(ids: &[&str], n_ctx: u64) -> Facts {
