@@ -4,7 +4,7 @@ use std::{fmt, path::Path};
 
 use anyhow::{Context, Error, Result};
 use serde::{Deserialize, Serialize};
-use willfit_core::Vocabulary;
+use willfit::Vocabulary;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -31,7 +31,7 @@ impl Contender {
         let o200k = vocabulary == Vocabulary::O200k;
         Ok(match self {
             Self::Willfit => {
-                let ours = willfit_tokenize::builtin(vocabulary).context("no such vocabulary")?;
+                let ours = willfit::tokenize::builtin(vocabulary).context("no such vocabulary")?;
                 Box::new(|text, limit| match limit {
                     Some(limit) => Ok(ours.count_up_to(text, limit)?),
                     None => Ok(Some(ours.count(text)?)),

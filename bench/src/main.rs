@@ -1,6 +1,8 @@
 //! Measures willfit and its peers side by side, and prints a table of the ratios.
 
 mod contenders;
+mod corpus;
+mod process;
 mod report;
 mod rows;
 mod trial;
@@ -21,6 +23,13 @@ enum Command {
     },
     /// Time one count in this process, which has seen no other text
     Trial { json: String },
+    /// Time a program, and take its peak memory
+    Process {
+        repeats: usize,
+        program: String,
+        #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
+        args: Vec<String>,
+    },
 }
 
 /// What every row is given.
@@ -29,9 +38,15 @@ struct Bench {
     /// The folder of texts and tokenizer files that `prepare.py` wrote
     #[arg(long)]
     data: PathBuf,
-    /// A Python that can import ctok
+    /// A Python that can import ctok and LiteLLM
     #[arg(long)]
     python: PathBuf,
+    /// The release build of the command line
+    #[arg(long)]
+    willfit: PathBuf,
+    /// The folder that holds billed/; without it, the batch row is left out
+    #[arg(long)]
+    recordings: Option<PathBuf>,
     /// How often each figure is measured; the best is kept
     #[arg(long)]
     repeats: usize,
@@ -40,6 +55,7 @@ struct Bench {
 fn main() -> Result<()> {
     match Command::parse() {
         Command::Trial { json } => trial::serve(&json),
+        Command::Process { repeats, program, args } => process::serve(repeats, &program, &args),
         Command::Rows { bench, filter } => {
             let chosen: Vec<_> = rows::ALL.iter().filter(|row| row.0.contains(&filter)).collect();
             let names: Vec<_> = rows::ALL.iter().map(|row| row.0).collect();

@@ -1,6 +1,7 @@
 //! One timed count in a process of its own, so that no cache has seen the text.
 
 use std::{
+    hint::black_box,
     path::{Path, PathBuf},
     process::{Command, Stdio},
 };
@@ -8,9 +9,15 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use cpu_time::ThreadTime;
 use serde::{Deserialize, Serialize};
-use willfit_core::Vocabulary;
+use serde_json::Value;
+use willfit::{Engine, Route, Vocabulary};
 
-use crate::{Bench, contenders::Contender, report::Line};
+use crate::{
+    Bench,
+    contenders::{Contender, Counter},
+    corpus::Corpus,
+    report::{Line, Unit},
+};
 
 /// Counted before the clock starts, to finish whatever a contender loads lazily.
 const WARM_UP: &str = "Warm up: 123 語.\n";
@@ -33,6 +40,8 @@ pub(crate) enum Work {
     Fits(u64),
     /// Load the vocabulary and count it.
     Start,
+    /// Count an agent's conversation at every turn, from its JSON.
+    Conversation,
 }
 
 /// The CPU seconds that the work took, and its answer.
@@ -73,9 +82,12 @@ impl Trial {
             eprintln!("{work}: {peer} answers {other:?}, and willfit {answer:?}");
         }
         let (peer, fastest) = theirs.min_by(|a, b| a.1.0.total_cmp(&b.1.0)).context("no peer")?;
-        let bytes = matches!(self.work, Work::Chunks).then_some(self.text.metadata()?.len());
+        let unit = match self.work {
+            Work::Chunks => Unit::Rate(self.text.metadata()?.len()),
+            _ => Unit::Time,
+        };
         let (work, peer) = (work.to_owned(), peer.to_string());
-        Ok(Line { work, peer, seconds: [ours, fastest.0], bytes, targets })
+        Ok(Line { work, peer, figures: [ours, fastest.0], unit, targets })
     }
 }
 
@@ -104,12 +116,47 @@ pub(crate) fn serve(json: &str) -> Result<()> {
         clock = ThreadTime::now();
     }
     let answer = match trial.work {
+        Work::Conversation => {
+            let bodies = Corpus::read(&trial.data)?.agent_turns();
+            clock = ThreadTime::now();
+            conversation(contender, &mut count, bodies)?;
+            // The peers count no framing, so the answers are not meant to agree.
+            None
+        }
         Work::Chunks => chunks(&text).map(|chunk| count(chunk, None)).sum::<Result<_>>()?,
         Work::Whole | Work::Start => count(&text, None)?,
         Work::Fits(limit) => count(&text, Some(limit))?.filter(|&tokens| tokens <= limit),
     };
     let outcome: Outcome = (clock.elapsed().as_secs_f64(), answer);
     Ok(serde_json::to_writer(std::io::stdout(), &outcome)?)
+}
+
+fn conversation(contender: Contender, count: &mut Counter, bodies: Vec<String>) -> Result<()> {
+    let engine = Engine::new();
+    for body in &bodies {
+        if matches!(contender, Contender::Willfit) {
+            black_box(engine.check(&engine.read(body, Route::default())?, Route::default())?);
+        } else {
+            black_box(count_texts(count, &serde_json::from_str(body)?)?);
+        }
+    }
+    Ok(())
+}
+
+fn count_texts(count: &mut Counter, value: &Value) -> Result<u64> {
+    match value {
+        Value::Array(items) => items.iter().map(|item| count_texts(count, item)).sum(),
+        Value::Object(fields) => {
+            let text_or_deeper = |(name, value): (&String, &Value)| match (name.as_str(), value) {
+                ("content" | "arguments" | "description", Value::String(text)) => {
+                    Ok(count(text, None)?.unwrap_or_default())
+                }
+                _ => count_texts(count, value),
+            };
+            fields.iter().map(text_or_deeper).sum()
+        }
+        _ => Ok(0),
+    }
 }
 
 fn chunks(mut text: &str) -> impl Iterator<Item = &str> {

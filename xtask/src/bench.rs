@@ -1,11 +1,11 @@
 //! Gathers what the benchmark in `bench/` needs, and runs it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use crate::references;
+use crate::{python, references};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -14,7 +14,12 @@ pub(crate) struct Args {
     /// How often each figure is measured; the best is kept
     #[arg(long, default_value = "5")]
     repeats: String,
+    /// The folder that holds billed/; without it, the batch row is left out
+    #[arg(long, value_name = "DIR")]
+    recordings: Option<PathBuf>,
 }
+
+const LITELLM: &str = "litellm==1.115.1";
 
 /// Crates that ship a vocabulary or are themselves a text, as lines of a manifest.
 const CRATES: &str = r#"
@@ -27,23 +32,28 @@ tiktoken-rs = "=0.12.1"
 /// Debian's manuals, which are the prose in English, Chinese, Japanese and Korean.
 const MANUALS: [&str; 3] = ["debian-handbook", "debian-policy", "debian-reference-en"];
 
-pub(crate) fn run(shell: &Shell, Args { filter, repeats }: Args) -> Result<()> {
+pub(crate) fn run(shell: &Shell, Args { filter, repeats, recordings }: Args) -> Result<()> {
     let data = shell.create_dir(crate::cache().join("bench"))?;
     let (stamp, recipe) = (data.join("recipe"), shell.read_file("bench/prepare.py")? + CRATES);
     if shell.read_file(&stamp).ok().as_ref() != Some(&recipe) {
         prepare(shell, &data)?;
         shell.write_file(stamp, recipe)?;
     }
-    let (ctok, python) = crate::claude::ctok(shell)?;
-    let cargo = "run --quiet --release --manifest-path bench/Cargo.toml --".split(' ');
-    let rows =
-        cmd!(shell, "cargo {cargo...} rows --data {data} --python {python} --repeats {repeats}");
-    Ok(rows.args(filter).env("PYTHONPATH", ctok).quiet().run()?)
+    let (ctok, _) = crate::claude::ctok(shell)?;
+    let python = python::environment(shell, "bench", &[LITELLM])?.join("python");
+    cmd!(shell, "cargo build --quiet --release --package willfit-cli").run()?;
+    let willfit = crate::root().join("target/release/willfit");
+    let cargo = "run --quiet --release --manifest-path bench/Cargo.toml -- rows".split(' ');
+    let mut rows =
+        cmd!(shell, "cargo {cargo...} --data {data} --python {python} --willfit {willfit}");
+    if let Some(recordings) = recordings {
+        rows = rows.arg("--recordings").arg(recordings.canonicalize()?);
+    }
+    Ok(rows.args(["--repeats", &repeats]).args(filter).env("PYTHONPATH", ctok).quiet().run()?)
 }
 
 fn prepare(shell: &Shell, data: &Path) -> Result<()> {
-    let mut sources =
-        references::sources(shell, CRATES, &["litellm==1.115.1", "pycountry==26.2.16"])?;
+    let mut sources = references::sources(shell, CRATES, &[LITELLM, "pycountry==26.2.16"])?;
     let debian = shell.create_temp_dir()?;
     {
         let _inside = shell.push_dir(debian.path());

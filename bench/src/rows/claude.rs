@@ -3,12 +3,12 @@
 use std::process::Command;
 
 use anyhow::Result;
-use willfit_core::Vocabulary;
+use willfit::Vocabulary;
 
 use crate::{
     Bench,
     contenders::Contender,
-    report::Line,
+    report::{Line, Unit},
     trial::{Trial, Work, best},
 };
 
@@ -23,8 +23,8 @@ pub(super) fn measure(bench: &Bench) -> Result<Vec<Line>> {
             lines.push(Line {
                 work: format!("{vocabulary}, {text}"),
                 peer: "ctok".into(),
-                seconds: [outcomes[0].0, outcomes[1].0],
-                bytes: Some(trial.text().metadata()?.len()),
+                figures: [outcomes[0].0, outcomes[1].0],
+                unit: Unit::Rate(trial.text().metadata()?.len()),
                 targets: [280.0, 600.0],
             });
         }

@@ -1,7 +1,7 @@
 //! The verdict alone, on a text that is far too long.
 
 use anyhow::Result;
-use willfit_core::Vocabulary;
+use willfit::Vocabulary;
 
 use crate::{
     Bench,

@@ -1,8 +1,13 @@
 //! One module for each row of the table.
 
+mod batch;
+mod choice;
 mod claude;
+mod conversation;
 mod gemma;
+mod growth;
 mod limit;
+mod memory;
 mod openai;
 mod runs;
 mod scaling;
@@ -18,10 +23,15 @@ pub(crate) const ALL: &[(&str, Measure)] = &[
     ("openai", openai::measure),
     ("gemma", gemma::measure),
     ("claude", claude::measure),
+    ("conversation", conversation::measure),
     ("limit", limit::measure),
     ("runs", runs::measure),
-    ("scaling", scaling::measure),
+    ("batch", batch::measure),
     ("start", start::measure),
+    ("choice", choice::measure),
+    ("scaling", scaling::measure),
+    ("growth", growth::measure),
+    ("memory", memory::measure),
 ];
 
 /// The real texts.

@@ -1,7 +1,7 @@
 //! o200k and cl100k on real text, at first sight.
 
 use anyhow::Result;
-use willfit_core::Vocabulary;
+use willfit::Vocabulary;
 
 use super::TEXTS;
 use crate::{

@@ -1,7 +1,7 @@
 //! Single pieces of a million characters, on which most tokenizers are slowest.
 
 use anyhow::Result;
-use willfit_core::Vocabulary;
+use willfit::Vocabulary;
 
 use crate::{
     Bench,

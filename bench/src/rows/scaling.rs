@@ -1,10 +1,15 @@
 //! Ten times the input may take at most twelve times as long, in the vocabulary that is worst.
 
 use anyhow::{Context, Result};
-use willfit_core::Vocabulary;
+use willfit::Vocabulary;
 
 use super::runs::{LETTERS, trial};
-use crate::{Bench, contenders::Contender, report::Line, trial::best};
+use crate::{
+    Bench,
+    contenders::Contender,
+    report::{Line, Unit},
+    trial::best,
+};
 
 pub(super) fn measure(bench: &Bench) -> Result<Vec<Line>> {
     let inputs = [
@@ -21,13 +26,13 @@ pub(super) fn measure(bench: &Bench) -> Result<Vec<Line>> {
             Ok(Line {
                 work: format!("A million {name}, {vocabulary}"),
                 peer: "12 times our 100,000".into(),
-                seconds: [outcomes[0].0, 12.0 * outcomes[1].0],
-                bytes: None,
+                figures: [outcomes[0].0, 12.0 * outcomes[1].0],
+                unit: Unit::Time,
                 targets: [1.0, 1.0],
             })
         };
         let lines = Vocabulary::ALL.iter().map(line).collect::<Result<Vec<_>>>()?;
-        let ratio = |line: &Line| line.seconds[1] / line.seconds[0];
+        let ratio = |line: &Line| line.figures[1] / line.figures[0];
         lines.into_iter().min_by(|a, b| ratio(a).total_cmp(&ratio(b))).context("no vocabulary")
     };
     inputs.into_iter().map(worst).collect()

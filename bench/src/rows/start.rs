@@ -1,32 +1,56 @@
-//! From nothing loaded to the first count of a short text, in the vocabulary that is slowest.
+//! The command line from start to exit, against tiktoken-rs from nothing to its first count.
 
 use anyhow::{Context, Result};
-use willfit_core::Vocabulary;
+use willfit::Vocabulary;
 
 use crate::{
     Bench,
     contenders::Contender,
-    report::Line,
+    report::{Line, Unit},
     trial::{Trial, Work, best},
 };
 
+/// A model for each vocabulary.
+const MODELS: [&str; Vocabulary::ALL.len()] = [
+    "gpt-5.4",
+    "gpt-4",
+    "claude-haiku-4-5",
+    "claude-sonnet-5",
+    "gemini-3.5-flash",
+    "mistral-small-2603",
+    "deepseek-v4-pro",
+    "groq/llama-3.1-8b-instant",
+    "groq/qwen/qwen3-32b",
+];
+
 pub(super) fn measure(bench: &Bench) -> Result<Vec<Line>> {
-    let command = |contender, vocabulary| {
-        Trial::new(bench, vocabulary, Work::Start, "short").command(contender)
+    let trial = Trial::new(bench, Vocabulary::O200k, Work::Start, "short");
+    let theirs = best(bench, &mut [trial.command(Contender::TiktokenRs)?])?[0].0;
+    let line = |work: String, ours, goal| {
+        let (peer, figures) = (Contender::TiktokenRs.to_string(), [ours, theirs]);
+        Line { work, peer, figures, unit: Unit::Time, targets: [10.0, goal] }
     };
-    let mut commands = vec![command(Contender::TiktokenRs, Vocabulary::O200k)?];
-    for &vocabulary in Vocabulary::ALL {
-        commands.push(command(Contender::Willfit, vocabulary)?);
-    }
-    let outcomes = best(bench, &mut commands)?;
-    let ours = Vocabulary::ALL.iter().zip(&outcomes[1..]);
-    let (vocabulary, slowest) =
-        ours.max_by(|a, b| a.1.0.total_cmp(&b.1.0)).context("no vocabulary")?;
-    Ok(vec![Line {
-        work: format!("The first count, {vocabulary}"),
-        peer: Contender::TiktokenRs.to_string(),
-        seconds: [slowest.0, outcomes[0].0],
-        bytes: None,
-        targets: [10.0, 25.0],
-    }])
+    bench.write("request.json", include_str!("../../../examples/support-agent.json"))?;
+    bench.write("short.txt", std::fs::read(trial.text())?)?;
+    let count = |model| Ok((model, bench.run(&format!("count -m {model} short.txt"))?));
+    let counts = MODELS.into_iter().map(count).collect::<Result<Vec<_>>>()?;
+    let (model, slowest) =
+        counts.iter().max_by(|a, b| a.1.seconds.total_cmp(&b.1.seconds)).context("no model")?;
+    let peak = counts.iter().map(|it| it.1.peak_bytes).fold(0.0, f64::max);
+    Ok(vec![
+        line("`check` on a small request".into(), bench.run("check request.json")?.seconds, 25.0),
+        line(format!("`count` on a short text, slowest ({model})"), slowest.seconds, 10.0),
+        Line::within(
+            "`count` on a short text, largest peak",
+            peak,
+            ("the limit", f64::from(20 << 20)),
+            Unit::Memory,
+        ),
+        Line::within(
+            "The binary",
+            bench.willfit.metadata()?.len() as f64,
+            ("60 MB", 60e6),
+            Unit::Memory,
+        ),
+    ])
 }
