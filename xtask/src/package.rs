@@ -63,8 +63,8 @@ fn unpack(shell: &Shell, package: &Package, into: &Path) -> Result<std::path::Pa
     ensure!(package.description.is_some() && package.readme.is_some(), "{name} is not described");
     let folder = shell.create_dir(into.join(name))?;
     cmd!(shell, "tar -xzf {archive} -C {folder} --strip-components=1").quiet().run()?;
-    for file in ["README.md", "LICENSE-MIT", "LICENSE-APACHE"] {
-        ensure!(folder.join(file).is_file(), "{name} lacks {file}");
-    }
+    let has = |file: &str| folder.join(file).is_file();
+    let is_licensed = has("LICENSE") || has("LICENSE-MIT") && has("LICENSE-APACHE");
+    ensure!(has("README.md") && is_licensed, "{name} lacks its README or its licence");
     Ok(folder)
 }

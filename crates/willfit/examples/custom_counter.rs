@@ -23,3 +23,8 @@ fn main() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn it_runs() {
+    assert_eq!(main(), Ok(()));
+}

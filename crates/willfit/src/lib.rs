@@ -24,6 +24,8 @@ mod line;
 mod models;
 pub mod number;
 mod route;
+#[cfg(feature = "text-splitter")]
+mod sizer;
 mod store;
 mod text;
 
@@ -43,6 +45,8 @@ pub use willfit_wire as wire;
 pub use crate::client::{
     Answer, Attempt, Call, Client, Discovery, EmbeddingCache, EmbeddingKey, MemoryCache, Planned,
 };
+#[cfg(feature = "text-splitter")]
+pub use crate::sizer::Sizer;
 pub use crate::{
     audit::{Audit, AuditReport, AuditRow, Miss, Sample},
     config::{Config, ProviderConfig},

@@ -86,6 +86,11 @@ impl Engine {
         &self.knowledge.catalog
     }
 
+    /// What counts its requests.
+    pub fn counter(&self) -> &dyn TokenCounter {
+        &*self.counter
+    }
+
     /// The operator's settings.
     pub fn config(&self) -> &Config {
         &self.knowledge.config
