@@ -21,7 +21,6 @@ use tokio_io_timeout::TimeoutStream;
 const MOST_CONNECTIONS: usize = 8192;
 /// Bounds a request's head, and what each connection buffers.
 const BUFFER_BYTES: usize = 64 << 10;
-const LINGER: Duration = Duration::from_secs(5);
 
 pub(crate) async fn serve(
     mut listener: TcpListener,
@@ -82,5 +81,5 @@ async fn converse(
     // To close on a client that is still sending a refused body would reset the connection, and
     // the client would never read why it was refused.
     drop(stopping);
-    let _ = timeout(LINGER, io::copy(&mut stream, &mut io::sink())).await;
+    let _ = timeout(patience, io::copy(&mut stream, &mut io::sink())).await;
 }

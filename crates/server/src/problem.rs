@@ -57,7 +57,10 @@ impl Problem {
     /// A fault in the operator's files or settings.
     pub(crate) fn misconfigured(error: &Error) -> Self {
         tracing::error!("{}", error.to_string().escape_debug());
-        let message = "the service is not set up to answer this; its log says why";
+        let message = match error {
+            Error::Config { cause } => format!("the service is not set up for this: {cause}"),
+            _ => "the service cannot use one of its files; its log says which".to_owned(),
+        };
         Self::new(StatusCode::FAILED_DEPENDENCY, "misconfigured", message)
     }
 

@@ -8,7 +8,10 @@ use willfit::{
 };
 
 use super::{Answer, Call};
-use crate::query::{self, Query};
+use crate::{
+    problem::Problem,
+    query::{self, Query},
+};
 
 pub(super) async fn count(mut call: Call) -> Answer {
     let route = route(&mut call.query)?;
@@ -62,7 +65,10 @@ pub(super) async fn select(mut call: Call) -> Answer {
         // A refusal keeps its candidates, which say why.
         let status = match &selection.outcome {
             Ok(_) => StatusCode::OK,
-            Err(refusal) if refusal.is_refusal() => StatusCode::BAD_REQUEST,
+            Err(refusal) if refusal.is_refusal() => {
+                work.metrics().refused("/v1/select", Problem::from(refusal.clone()).kind());
+                StatusCode::BAD_REQUEST
+            }
             Err(fault) => return Err(fault.clone().into()),
         };
         let mut response = work.answer(&selection.report(explain))?;

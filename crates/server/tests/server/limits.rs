@@ -7,7 +7,7 @@ use std::{
 };
 
 use willfit::{Count, Model, Request};
-use willfit_suite::{Answer, Ending, events};
+use willfit_suite::{Answer, Ending, events, healthy};
 
 use crate::support::{CHAT, Reply, Service, chat, eventually, streamed};
 
@@ -78,9 +78,7 @@ fn a_chunked_body_has_the_same_limit() {
     for (bytes, status) in [(1000, 200), (1001, 413)] {
         let chunks = format!("{bytes:x}\r\n{}\r\n0\r\n\r\n", padded("acme/m", bytes));
         let ask = service.ask("POST", "/v1/count", chunks).without("content-length");
-        let mut ask = ask.with("transfer-encoding", "chunked").with("connection", "close");
-        ask.line = ask.line.replace("1.0", "1.1");
-        ask.send().is(status);
+        ask.modern().with("transfer-encoding", "chunked").send().is(status);
     }
 }
 
@@ -108,6 +106,16 @@ fn a_connection_that_never_finishes_its_head_is_closed() {
         stream.write_all(sent.as_bytes()).unwrap();
         assert_eq!(io::read_to_string(stream).unwrap(), "");
     }
+}
+
+#[test]
+fn waiting_for_a_provider_is_not_held_against_the_client() {
+    let slow = |it: &_| {
+        thread::sleep(Duration::from_secs(2));
+        healthy(it)
+    };
+    let service = Service::new(slow, |it| it.settings.client_timeout = Duration::from_secs(1));
+    service.ask("POST", CHAT, chat("acme/m", "Hi")).modern().send().is(200);
 }
 
 #[test]

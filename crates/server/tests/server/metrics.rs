@@ -11,10 +11,12 @@ fn verdicts_refusals_mismatches_and_latency_are_counted() {
     service.post("/v1/check", overlong("acme/m")).is(200);
     service.post(CHAT, overlong("acme/m")).is(400);
     service.post(CHAT, with_tool("acme/m")).is(200);
+    service.post("/v1/select", with_tool("profile/small")).is(400);
     for (series, expected) in [
         (r#"verdicts_total{verdict="exceeds"}"#, 1),
         (r#"verdicts_total{verdict="fits"}"#, 1),
         (r#"refusals_total{route="/v1/chat/completions",kind="token_limit_reached"}"#, 1),
+        (r#"refusals_total{route="/v1/select",kind="unsupported_feature"}"#, 1),
         (r#"observed_mismatches_total{provider="acme",capability="tools"}"#, 1),
         (r#"requests_total{route="/v1/chat/completions",status="400"}"#, 1),
         (r#"request_duration_seconds_count{route="/v1/chat/completions"}"#, 2),

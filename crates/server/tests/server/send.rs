@@ -110,7 +110,7 @@ fn the_headers_name_the_fallback_that_answered() {
 #[test]
 fn hanging_up_cancels_the_upstream_call() {
     let service = Service::before(|_| Answer::silence(Ending::Stall));
-    let waiting = service.ask("POST", CHAT, chat("acme/m", "Hi")).open();
+    let waiting = service.ask("POST", CHAT, chat("acme/m", "Hi")).modern().open();
     eventually(|| service.upstream.received().len() == 1);
     assert_eq!(service.upstream.closed(), 0);
     drop(waiting);

@@ -126,7 +126,7 @@ impl Service {
 #[must_use]
 pub(crate) struct Ask {
     port: u16,
-    pub(crate) line: String,
+    line: String,
     headers: HashMap<&'static str, String>,
     pub(crate) body: Vec<u8>,
 }
@@ -140,6 +140,12 @@ impl Ask {
     pub(crate) fn without(mut self, name: &str) -> Self {
         self.headers.remove(name);
         self
+    }
+
+    /// As HTTP/1.1, for which the service has other paths.
+    pub(crate) fn modern(mut self) -> Self {
+        self.line = self.line.replace("HTTP/1.0", "HTTP/1.1");
+        self.with("connection", "close")
     }
 
     /// Sends it, and leaves the answer unread.
