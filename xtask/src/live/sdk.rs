@@ -1,14 +1,21 @@
 //! The official SDKs against the service, with the real servers behind it.
 
 use anyhow::Result;
-use xshell::Shell;
+use serde_json::json;
+use xshell::{Shell, cmd};
 
-use super::Servers;
+use super::{Server, Servers};
+use crate::python;
 
-pub(super) fn run(_shell: &Shell, servers: &Servers) -> Result<()> {
-    let Servers { willfit, ollama, llamacpp } = servers;
-    for server in [ollama, llamacpp] {
-        println!("{}: {} at {}, {}", willfit.display(), server.model, server.url, server.window);
-    }
-    Ok(())
+const PINS: &[&str] = &["openai==3.77.0", "anthropic==2.25.0", "pytest==9.2.0"];
+
+pub(super) fn run(shell: &Shell, servers: &Servers) -> Result<()> {
+    let programs = python::environment(shell, "sdks", PINS)?;
+    let described = |it: &Server| json!({"url": it.url, "model": it.model, "window": it.window});
+    let real =
+        json!({"ollama": described(&servers.ollama), "llamacpp": described(&servers.llamacpp)});
+    let tests = cmd!(shell, "{programs}/python -B -m pytest -q -p no:cacheprovider xtask/service");
+    // The SDKs read keys and proxies from the environment.
+    let tests = tests.env_clear().env("WILLFIT_BINARY", &servers.willfit);
+    Ok(tests.env("WILLFIT_LIVE_SERVERS", real.to_string()).run()?)
 }
