@@ -1,13 +1,19 @@
 //! The threads that count, apart from those that move bytes.
 
 use std::{
+    future::poll_fn,
     io,
     panic::{AssertUnwindSafe, catch_unwind},
+    pin::pin,
     thread,
 };
 
 use crossbeam_channel::{Sender, bounded};
-use tokio::sync::oneshot;
+use tokio::{
+    runtime::{Handle, RuntimeFlavor},
+    sync::oneshot,
+    task::block_in_place,
+};
 
 use crate::{Settings, problem::Problem};
 
@@ -28,6 +34,19 @@ pub(crate) enum Lane {
 impl Lane {
     pub(crate) fn for_body(bytes: usize) -> Self {
         if bytes <= LARGEST_QUICK_BODY { Self::Quick } else { Self::Slow }
+    }
+
+    /// Awaits a call to a provider. Rewriting a large body for it takes too long for an I/O
+    /// thread, and the wait for the reply too long for the pool, so each step of a slow call first
+    /// hands the thread's other connections over.
+    pub(crate) async fn drive<T>(self, call: impl Future<Output = T>) -> T {
+        let mut call = pin!(call);
+        match (self, Handle::current().runtime_flavor()) {
+            (Self::Slow, RuntimeFlavor::MultiThread) => {
+                poll_fn(|context| block_in_place(|| call.as_mut().poll(context))).await
+            }
+            _ => call.await,
+        }
     }
 }
 

@@ -30,6 +30,7 @@ pub(super) struct Call {
 pub(super) struct Work {
     service: Arc<Service>,
     pub(super) client: Arc<Client>,
+    pub(super) lane: Lane,
     lease: Lease,
 }
 
@@ -45,9 +46,10 @@ impl Call {
         work: impl FnOnce(Work, String) -> Result<T, Problem> + Send + 'static,
     ) -> Result<T, Problem> {
         self.query.finish()?;
-        let mut context = Work::new(&self.service);
-        let bytes = body::receive(self.body, &self.service.settings, &mut context.lease).await?;
+        let mut lease = self.service.budget.lease();
+        let bytes = body::receive(self.body, &self.service.settings, &mut lease).await?;
         let lane = Lane::for_body(bytes.len());
+        let context = Work::new(&self.service, lane, lease);
         let job = move || {
             let text = read_text(&*bytes, bytes.len() as u64)?;
             drop(bytes);
@@ -62,18 +64,14 @@ impl Call {
         work: impl FnOnce(Work) -> Answer + Send + 'static,
     ) -> Answer {
         self.query.finish()?;
-        let context = Work::new(&self.service);
-        self.service.pool.run(Lane::Slow, || work(context)).await
+        let context = Work::new(&self.service, Lane::Slow, self.service.budget.lease());
+        self.service.pool.run(context.lane, || work(context)).await
     }
 }
 
 impl Work {
-    fn new(service: &Arc<Service>) -> Self {
-        Self {
-            service: Arc::clone(service),
-            client: service.client(),
-            lease: service.budget.lease(),
-        }
+    fn new(service: &Arc<Service>, lane: Lane, lease: Lease) -> Self {
+        Self { service: Arc::clone(service), client: service.client(), lane, lease }
     }
 
     pub(super) fn metrics(&self) -> &Metrics {

@@ -25,7 +25,7 @@ pub(super) async fn chat(call: Call) -> Answer {
     if asked.stream {
         return streamed(work, planned, asked).await;
     }
-    let answer = planned.generate().await.map_err(failed)?;
+    let answer = work.lane.drive(planned.generate()).await.map_err(failed)?;
     work.metrics().served(&answer);
     work.metrics().billed(answer.step(), answer.usage);
     let whole = writer(&asked, &answer).whole(&answer);
@@ -34,7 +34,7 @@ pub(super) async fn chat(call: Call) -> Answer {
 
 pub(super) async fn embeddings(call: Call) -> Answer {
     let (work, planned, asked) = plan(call, Format::OpenAiEmbeddings).await?;
-    let answer = planned.embed().await.map_err(failed)?;
+    let answer = work.lane.drive(planned.embed()).await.map_err(failed)?;
     work.metrics().billed(answer.step(), answer.usage);
     // Millions of numbers take a while to write. They are paid for, so no full queue may refuse them.
     let write = move || {
@@ -45,7 +45,7 @@ pub(super) async fn embeddings(call: Call) -> Answer {
 }
 
 async fn streamed(work: Work, planned: Planned, asked: Request) -> Answer {
-    let answer = planned.stream().await.map_err(failed)?;
+    let answer = work.lane.drive(planned.stream()).await.map_err(failed)?;
     work.metrics().served(&answer);
     let (mut writer, step) = (writer(&asked, &answer), answer.step().clone());
     let headers = headers::of_call(&step, None);

@@ -46,6 +46,13 @@ fn a_stream_ends_with_its_usage_and_done() {
 }
 
 #[test]
+fn a_large_body_arrives_whole() {
+    let (service, text) = (Service::start(), "word ".repeat(100_000));
+    service.post(CHAT, chat("acme/roomy", &text)).is(200);
+    assert_eq!(service.upstream.received()[0].body["messages"][0]["content"], text);
+}
+
+#[test]
 fn embeddings_come_in_order() {
     let body = json!({"model": "profile/search", "input": ["a", "abc"]});
     let reply = Service::start().post("/v1/embeddings", body).is(200);
