@@ -89,6 +89,17 @@ fn an_expansion_that_is_cut_short_never_reads_as_small() {
 }
 
 #[test]
+fn a_long_name_that_many_properties_lead_to_is_charged_to_the_expansion() {
+    let long = "k".repeat(20_000);
+    let properties: Map<_, _> =
+        (0..1000).map(|at| (at.to_string(), json!({"$ref": "#/shared"}))).collect();
+    for shared in [json!({"type": long, "const": 1}), json!({"$ref": format!("#/{long}")})] {
+        let count = with_tool(&json!({"properties": properties, "shared": shared, &long: {}}));
+        assert_eq!(count.grade, Grade::Partial);
+    }
+}
+
+#[test]
 fn responses_makes_a_schema_strict_and_bills_no_heading() {
     let zone = json!({"type": ["string", "null"], "description": "A zone"});
     let tool =

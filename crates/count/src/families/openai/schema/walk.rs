@@ -54,6 +54,10 @@ impl<'w, 'a> Walk<'w, 'a> {
     }
 
     fn schema(&mut self, schema: &'a Value, is_variant: bool) -> Written {
+        // Even following a reference is work, as long as its text.
+        if self.writer.is_spent() {
+            return self.cut();
+        }
         let open = self.open.len();
         let node = Node::new(schema, self.root, &mut self.open);
         // The server may unroll a cycle once, or find a target by other means.
@@ -74,10 +78,9 @@ impl<'w, 'a> Walk<'w, 'a> {
 
     fn node(&mut self, node: &Node<'a>, is_variant: bool) -> Written {
         if self.depth == DEEPEST || self.writer.is_spent() {
-            self.is_cut = true;
-            return Written { body: "any".into(), ..Written::default() };
+            return self.cut();
         }
-        self.writer.spend(4);
+        self.writer.spend(4 + node.kind().len());
         keywords::weigh_unknown(node, self.writer);
         self.depth += 1;
         let body = self.body(node);
@@ -107,6 +110,11 @@ impl<'w, 'a> Walk<'w, 'a> {
         Written { head, body, notes }
     }
 
+    fn cut(&mut self) -> Written {
+        self.is_cut = true;
+        Written { body: "any".into(), ..Written::default() }
+    }
+
     fn body(&mut self, node: &Node<'a>) -> String {
         if let Some(union) = self.union(node) {
             return union;
@@ -128,10 +136,7 @@ impl<'w, 'a> Walk<'w, 'a> {
             (_, Some(properties)) => self.object(node, properties),
             ("object", None) => self.map(node),
             ("", None) => "any".into(),
-            _ => {
-                self.writer.spend(kind.len());
-                kind
-            }
+            _ => kind,
         }
     }
 
