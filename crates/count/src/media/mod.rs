@@ -10,9 +10,10 @@ mod tests;
 mod wav;
 
 use std::{
-    cell::RefCell,
+    cell::{Cell, RefCell},
     collections::HashMap,
     io::{BufRead, Seek},
+    panic::{AssertUnwindSafe, catch_unwind},
     rc::Rc,
 };
 
@@ -63,34 +64,39 @@ pub(crate) struct Page {
 /// The media of one request, each measured once. Entries are keyed by address, which is sound
 /// because the request is borrowed for as long as this lives.
 #[derive(Default)]
-pub(crate) struct Measurements(RefCell<HashMap<*const Media, Rc<Measured>>>);
+pub(crate) struct Measurements {
+    known: RefCell<HashMap<*const Media, Rc<Measured>>>,
+    /// The bytes that its PDFs have unpacked to. They share a limit, or many would multiply it.
+    unpacked: Cell<usize>,
+}
 
 impl Measurements {
     pub(crate) fn of(&self, media: &Media) -> Result<Rc<Measured>> {
-        if let Some(known) = self.0.borrow().get(&std::ptr::from_ref(media)) {
+        if let Some(known) = self.known.borrow().get(&std::ptr::from_ref(media)) {
             return Ok(Rc::clone(known));
         }
-        let measured = Rc::new(measure(media)?);
-        self.0.borrow_mut().insert(media, Rc::clone(&measured));
+        let measured = Rc::new(measure(media, &self.unpacked)?);
+        self.known.borrow_mut().insert(media, Rc::clone(&measured));
         Ok(measured)
     }
 }
 
-fn measure(media: &Media) -> Result<Measured> {
+fn measure(media: &Media, unpacked: &Cell<usize>) -> Result<Measured> {
     Ok(match &media.source {
         MediaSource::Inline(data) => {
             let file = Decoded::new(data.as_str());
             let bytes = file.len();
             // The parsers are other people's, and a damaged file must not end the caller's thread.
-            let measured = std::panic::catch_unwind(|| identify(file)).unwrap_or(Ok(None));
-            measured?.unwrap_or(Measured::Unreadable { bytes })
+            let measured = catch_unwind(AssertUnwindSafe(|| identify(file, unpacked)));
+            measured.unwrap_or(Ok(None))?.unwrap_or(Measured::Unreadable { bytes })
         }
         MediaSource::Text(text) => Measured::Text(text.clone()),
         MediaSource::Url(_) | MediaSource::File(_) => Measured::Remote,
     })
 }
 
-fn identify(mut file: Decoded) -> Result<Option<Measured>> {
+#[cfg_attr(not(feature = "pdf"), allow(unused_variables))]
+fn identify(mut file: Decoded, unpacked: &Cell<usize>) -> Result<Option<Measured>> {
     let Ok(head) = file.fill_buf() else { return Ok(None) };
     let is_wav = head.get(8..12) == Some(b"WAVE") && matches!(&head[..4], b"RIFF" | b"RF64");
     // Readers take a PDF whose marker is anywhere in the first kilobyte.
@@ -102,7 +108,7 @@ fn identify(mut file: Decoded) -> Result<Option<Measured>> {
     if is_pdf {
         #[cfg(feature = "pdf")]
         if let Ok(bytes) = file.read_all() {
-            return Ok(pdf::pages(bytes)?.map(|pages| Measured::Pdf { pages }));
+            return Ok(pdf::pages(bytes, unpacked)?.map(|pages| Measured::Pdf { pages }));
         }
         return Ok(None);
     }

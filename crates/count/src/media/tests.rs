@@ -1,14 +1,20 @@
+use std::cell::Cell;
+
 use base64::{Engine, engine::general_purpose::STANDARD};
 use willfit_core::{Media, MediaKind, MediaSource, Result};
 
 use super::{Measured, measure};
 
-/// Declares every file to be a PNG, which must make no difference.
 fn measured(bytes: &[u8]) -> Result<Measured> {
+    measured_after(bytes, &Cell::new(0))
+}
+
+/// Declares every file to be a PNG, which must make no difference.
+fn measured_after(bytes: &[u8], unpacked: &Cell<usize>) -> Result<Measured> {
     let mut media =
         Media::new(MediaKind::Image, MediaSource::Inline(STANDARD.encode(bytes).into()));
     media.mime = Some("image/png".into());
-    measure(&media)
+    measure(&media, unpacked)
 }
 
 fn unreadable(bytes: &[u8]) -> bool {
@@ -65,7 +71,7 @@ fn an_mp3_of_varying_bit_rate_with_no_header_is_measured_by_its_frames() {
 mod pdf {
     use willfit_core::Error;
 
-    use super::{Measured, measured};
+    use super::{Cell, Measured, measured, measured_after};
     use crate::media::Page;
 
     /// A file with no table of offsets, whose A4 pages all draw `content`. `/X` is `form`.
@@ -103,6 +109,19 @@ mod pdf {
     fn a_form_that_draws_itself_gives_its_text_once() {
         let file = pdf(1, "/X Do", "BT /F 10 Tf (inside) Tj ET /X Do");
         assert_eq!(measured(&file), Ok(pages(1, "inside")));
+    }
+
+    #[test]
+    fn text_is_found_after_operands_that_never_end() {
+        let content = format!("[{}BT /F 10 Tf (after) Tj ET", "1000000\n".repeat(200_000));
+        assert_eq!(measured(&pdf(1, &content, "")), Ok(pages(1, "after")));
+    }
+
+    #[test]
+    fn the_files_of_a_request_share_the_limit_on_what_they_unpack_to() {
+        let (file, unpacked) = (pdf(1, &" ".repeat(600), ""), Cell::new((256 << 20) - 1000));
+        assert_eq!(measured_after(&file, &unpacked), Ok(pages(1, "")));
+        assert!(matches!(measured_after(&file, &unpacked), Err(Error::TooLarge { .. })));
     }
 
     #[test]

@@ -4,6 +4,8 @@ mod font;
 mod lines;
 mod text;
 
+use std::cell::Cell;
+
 use lopdf::{DecompressError, Dictionary, Document, LoadOptions, Object};
 use willfit_core::{Error, Result};
 
@@ -12,7 +14,7 @@ use super::Page;
 
 /// Five times what the most generous provider takes.
 const MOST_PAGES: usize = 5000;
-/// For the page contents and font tables of one file together. Images are never unpacked.
+/// For the page contents and font tables of all of a request's files. Images are never unpacked.
 const MOST_BYTES: usize = 256 << 20;
 /// For one stream of objects or one font table, which take far more room once parsed.
 const MOST_TABLE_BYTES: usize = 16 << 20;
@@ -21,9 +23,9 @@ const DEEPEST: usize = 32;
 const US_LETTER: (f64, f64) = (612.0, 792.0);
 
 /// The pages, or `None` if the file is damaged or needs a password.
-pub(super) fn pages(mut bytes: Vec<u8>) -> Result<Option<Vec<Page>>> {
+pub(super) fn pages(mut bytes: Vec<u8>, unpacked: &Cell<usize>) -> Result<Option<Vec<Page>>> {
     let options = LoadOptions::with_max_decompressed_size(MOST_TABLE_BYTES);
-    if let Some(pages) = read(&bytes, options.clone())? {
+    if let Some(pages) = read(&bytes, options.clone(), unpacked)? {
         return Ok(Some(pages));
     }
     // Providers take files whose table of offsets is wrong. lopdf rebuilds it from the objects
@@ -31,10 +33,10 @@ pub(super) fn pages(mut bytes: Vec<u8>) -> Result<Option<Vec<Page>>> {
     for at in memchr::memmem::find_iter(&bytes, b"endobj ").collect::<Vec<_>>() {
         bytes[at + "endobj".len()] = b'\n';
     }
-    read(&bytes, LoadOptions { force_reconstruct: true, ..options })
+    read(&bytes, LoadOptions { force_reconstruct: true, ..options }, unpacked)
 }
 
-fn read(bytes: &[u8], options: LoadOptions) -> Result<Option<Vec<Page>>> {
+fn read(bytes: &[u8], options: LoadOptions, unpacked: &Cell<usize>) -> Result<Option<Vec<Page>>> {
     let loaded = Document::load_mem_with_options(bytes, options);
     let Some(document) = readable(loaded, MOST_TABLE_BYTES)?.filter(|it| !it.is_encrypted()) else {
         return Ok(None);
@@ -42,7 +44,7 @@ fn read(bytes: &[u8], options: LoadOptions) -> Result<Option<Vec<Page>>> {
     if document.page_iter().nth(MOST_PAGES).is_some() {
         return Err(Error::TooLarge { what: "a PDF", limit: MOST_PAGES as u64, unit: "pages" });
     }
-    let mut extractor = Extractor::new(&document);
+    let mut extractor = Extractor::new(&document, unpacked);
     let mut pages = Vec::new();
     for id in document.page_iter() {
         let Ok(page) = document.get_dictionary(id) else { return Ok(None) };
@@ -65,7 +67,7 @@ fn readable<T>(outcome: lopdf::Result<T>, limit: usize) -> Result<Option<T>> {
 }
 
 fn too_large(limit: usize) -> Error {
-    Error::TooLarge { what: "the unpacked content of a PDF", limit: limit as u64, unit: "bytes" }
+    Error::TooLarge { what: "the unpacked PDF content", limit: limit as u64, unit: "bytes" }
 }
 
 fn size(document: &Document, page: &Dictionary) -> Option<(f64, f64)> {

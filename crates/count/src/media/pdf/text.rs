@@ -3,9 +3,12 @@
 //! lopdf's own `extract_text` skips forms, which hold all the text of many files, joins the last
 //! word of a line to the first of the next, and parses every font anew for each page.
 
-use std::{collections::HashMap, rc::Rc};
+use std::{cell::Cell, collections::HashMap, rc::Rc};
 
-use lopdf::{Dictionary, Document, Object, ObjectId, Stream, content::Content};
+use lopdf::{
+    Dictionary, Document, Object, ObjectId, Stream,
+    content::{Content, Operation},
+};
 use willfit_core::Result;
 
 use super::{
@@ -19,6 +22,8 @@ use super::{
 const STREAM_COST: usize = 256;
 /// The bytes that a glyph's width takes in memory.
 const WIDTH_COST: usize = 16;
+/// The most bytes of drawing operations that are parsed in one go.
+const STRETCH: usize = 1 << 20;
 
 pub(super) struct Extractor<'a> {
     document: &'a Document,
@@ -26,8 +31,8 @@ pub(super) struct Extractor<'a> {
     /// The forms that are being drawn, outermost first.
     forms: Vec<*const Stream>,
     lines: Lines,
-    /// The bytes that may still be unpacked or written.
-    room: usize,
+    /// The bytes that have been unpacked or written.
+    spent: &'a Cell<usize>,
 }
 
 /// The part of the graphics state that places text.
@@ -49,14 +54,8 @@ impl Pen<'_> {
 }
 
 impl<'a> Extractor<'a> {
-    pub(super) fn new(document: &'a Document) -> Self {
-        Self {
-            document,
-            fonts: HashMap::new(),
-            forms: Vec::new(),
-            lines: Lines::default(),
-            room: MOST_BYTES,
-        }
+    pub(super) fn new(document: &'a Document, spent: &'a Cell<usize>) -> Self {
+        Self { document, fonts: HashMap::new(), forms: Vec::new(), lines: Lines::default(), spent }
     }
 
     /// The text of a page, or `None` if its content is missing or cannot be unpacked.
@@ -68,7 +67,7 @@ impl<'a> Extractor<'a> {
         if !self.document.get_page_contents(id).into_iter().all(|id| self.document.has_object(id)) {
             return Ok(None);
         }
-        let content = self.document.get_page_content_with_limit(id, self.room);
+        let content = self.document.get_page_content_with_limit(id, self.room());
         let Some(content) = readable(content, MOST_BYTES)? else { return Ok(None) };
         let (one, font) = (Matrix::IDENTITY, Rc::default());
         let pen =
@@ -85,7 +84,7 @@ impl<'a> Extractor<'a> {
     ) -> Result<()> {
         self.spend(content.len().max(STREAM_COST))?;
         let mut saved = Vec::new();
-        for operation in Content::decode_iter(content).map_while(std::result::Result::ok) {
+        for operation in operations(content) {
             let operands = operation.operands.as_slice();
             let at = |at| operands.get(at).map_or(0.0, number);
             match operation.operator.as_str() {
@@ -152,7 +151,8 @@ impl<'a> Extractor<'a> {
         {
             return Ok(());
         }
-        if let Some(content) = readable(form.get_plain_content_with_limit(self.room), MOST_BYTES)? {
+        if let Some(content) = readable(form.get_plain_content_with_limit(self.room()), MOST_BYTES)?
+        {
             let own = self.document.get_dict_in_dict(&form.dict, b"Resources").ok();
             self.forms.push(form);
             self.draw(&content, own.or(outer), pen.clone())?;
@@ -190,7 +190,23 @@ impl<'a> Extractor<'a> {
     }
 
     fn spend(&mut self, bytes: usize) -> Result<()> {
-        self.room = self.room.checked_sub(bytes).ok_or_else(|| too_large(MOST_BYTES))?;
-        Ok(())
+        self.spent.update(|spent| spent.saturating_add(bytes));
+        if self.spent.get() > MOST_BYTES { Err(too_large(MOST_BYTES)) } else { Ok(()) }
     }
+
+    fn room(&self) -> usize {
+        MOST_BYTES.saturating_sub(self.spent.get())
+    }
+}
+
+/// Parsed operands take a hundred times their bytes, so the parser sees only some lines at a time.
+/// That can lose an operation that is written over several, which the count's range allows for.
+fn operations(mut content: &[u8]) -> impl Iterator<Item = Operation> {
+    let stretches = std::iter::from_fn(move || {
+        let length = content.get(..STRETCH).map_or(content.len(), |most| {
+            memchr::memrchr2(b'\n', b'\r', most).map_or(STRETCH, |end| end + 1)
+        });
+        content.split_off(..length).filter(|stretch| !stretch.is_empty())
+    });
+    stretches.flat_map(|stretch| Content::decode_iter(stretch).map_while(std::result::Result::ok))
 }
