@@ -14,7 +14,7 @@ pub(super) fn count(tools: &[Tool], tally: &mut Tally) {
     let mut unwritten = 0;
     for tool in tools {
         if matches!(tool.kind, ToolKind::Hosted(_)) {
-            tally.unseen("a hosted tool adds input that only the provider can see");
+            tally.hosted_tool();
             continue;
         }
         for line in tool.description.iter().flat_map(|it| it.lines()) {

@@ -34,9 +34,9 @@ pub(super) fn count(prompt: Prompt, media: &Media, beside_text: bool, tally: &mu
             image(prompt, images.of_unknown_size(detail), why, tally);
         }
         Measured::Remote if media.kind == MediaKind::Image => {
-            let why = "an image at a URL or with the provider is not fetched";
+            let why = "the size of an image that is not in the request is not known";
             image(prompt, images.of_unknown_size(detail), why, tally);
-            tally.unseen(why);
+            tally.remote_file();
         }
         Measured::Audio { seconds } => {
             let tokens = (seconds * 10.0 + 1e-6) as u64 + 4;

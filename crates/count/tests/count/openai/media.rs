@@ -3,6 +3,7 @@ use serde_json::{Value, json};
 use willfit_core::{Count, Grade};
 
 use super::chat;
+use crate::support::png;
 
 fn with_part(model: &str, part: Value) -> Count {
     chat(model, json!({"messages": [{"role": "user", "content": [part]}]}))
@@ -12,10 +13,8 @@ fn with_image(model: &str, url: &str, detail: &str) -> Count {
     with_part(model, json!({"type": "image_url", "image_url": {"url": url, "detail": detail}}))
 }
 
-fn png(width: u32, height: u32) -> String {
-    let header =
-        [&b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"[..], &width.to_be_bytes(), &height.to_be_bytes()];
-    format!("data:image/png;base64,{}", STANDARD.encode(header.concat()))
+fn png_url(width: u32, height: u32) -> String {
+    format!("data:image/png;base64,{}", png(width, height))
 }
 
 #[test]
@@ -26,7 +25,7 @@ fn tiles_match_the_published_examples() {
         (4096, 8192, "low", 85),
         (9, 9, "auto", 255),
     ] {
-        let count = with_image("gpt-4o", &png(width, height), detail);
+        let count = with_image("gpt-4o", &png_url(width, height), detail);
         assert_eq!((count.parts.media, count.grade), (tokens, Grade::Exact));
     }
 }
@@ -41,19 +40,19 @@ fn patches_match_the_published_examples() {
         ("o4-mini", 1800, 2400, 2498),
     ] {
         // Bills have one token more than the formula.
-        assert_eq!(with_image(model, &png(width, height), "high").parts.media, tokens + 1);
+        assert_eq!(with_image(model, &png_url(width, height), "high").parts.media, tokens + 1);
     }
 }
 
 #[test]
 fn gpt_4o_minis_excess_over_gpt_4o_is_billing_only() {
-    let count = with_image("gpt-4o-mini", &png(1024, 1024), "high");
+    let count = with_image("gpt-4o-mini", &png_url(1024, 1024), "high");
     assert_eq!((count.parts.media, count.billing_only), (25_501, 25_501 - 765));
 }
 
 #[test]
 fn a_damaged_image_ranges_from_one_tile_to_eight() {
-    let count = with_image("gpt-4o", &png(0, 0), "auto");
+    let count = with_image("gpt-4o", &png_url(0, 0), "auto");
     assert_eq!((count.low, count.high), (7 + 255, Some(7 + 1445)));
 }
 
