@@ -26,7 +26,7 @@ pub(super) fn for_sending(body: &mut Patch<'_>, job: &Job<'_>) -> Result<()> {
         body.remove("anthropic_version");
     }
     job.set_model_and_stream(body)?;
-    job.new_cap().map_or(Ok(()), |cap| body.set("max_tokens", cap))
+    job.cap().map_or(Ok(()), |cap| body.set("max_tokens", cap))
 }
 
 pub(super) fn for_counting(body: &mut Patch<'_>, _: &Job<'_>) -> Result<()> {

@@ -12,7 +12,7 @@ pub(super) fn for_sending(body: &mut Patch<'_>, job: &Job<'_>) -> Result<()> {
     if job.request.kind == RequestKind::Embeddings {
         return as_batch(body, job);
     }
-    let Some(cap) = job.new_cap() else { return Ok(()) };
+    let Some(cap) = job.cap() else { return Ok(()) };
     body.edit("generationConfig", |config| config.set("maxOutputTokens", cap))
 }
 

@@ -11,7 +11,7 @@ pub(super) fn for_sending(body: &mut Patch<'_>, job: &Job<'_>) -> Result<()> {
     }
     body.set("truncate", request.truncation)?;
     let window = request.window.or(job.target.model.facts.limits.context_window.map(u64::from));
-    for (name, limit) in [("num_ctx", window), ("num_predict", job.new_cap())] {
+    for (name, limit) in [("num_ctx", window), ("num_predict", job.cap())] {
         if let Some(limit) = limit {
             body.edit("options", |options| options.set(name, limit))?;
         }

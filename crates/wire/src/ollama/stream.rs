@@ -9,9 +9,12 @@ pub(super) struct Stream(Extra);
 
 impl Assembler for Stream {
     fn push(&mut self, line: Extra, events: &mut Events) {
-        let message = line.get("message").and_then(Value::as_object).unwrap_or(&line);
+        let (message, text) = match line.get("message") {
+            Some(Value::Object(message)) => (message, "content"),
+            _ => (&line, "response"),
+        };
         events.thought(message.get("thinking"));
-        events.text(message.get("content").or(line.get("response")));
+        events.text(message.get(text));
         merge(&mut self.0, line, &["content", "response", "thinking", "tool_calls"]);
     }
 

@@ -31,13 +31,9 @@ impl<'a> Job<'a> {
         self.target.model.id.wire()
     }
 
+    /// The cap to write, even into a body that has one: the request's may have been changed since.
     pub(crate) fn cap(&self) -> Option<u64> {
         self.target.max_tokens.or(self.request.max_tokens)
-    }
-
-    /// The cap, unless the body has it already.
-    pub(crate) fn new_cap(&self) -> Option<u64> {
-        self.cap().filter(|_| self.original().is_none() || self.cap() != self.request.max_tokens)
     }
 
     /// The request's own body, if it can be sent as it is.

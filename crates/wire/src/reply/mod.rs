@@ -29,7 +29,12 @@ pub fn read_reply(format: Format, body: &[u8]) -> Result<Reply, ReplyError> {
 
 /// The usage in a reply, or in its usage object alone.
 pub fn read_usage(format: Format, reply: &Value) -> Option<Usage> {
-    (codec(format).ok()?.usage)(reply)
+    let mut usage = (codec(format).ok()?.usage)(reply)?;
+    // A share that is stated above its whole was billed all the same, so the whole grows to hold it.
+    usage.cache_write = usage.cache_write.max(usage.cache_write_hour);
+    usage.input = usage.input.max(usage.cache_read.saturating_add(usage.cache_write));
+    usage.output = usage.output.max(usage.reasoning);
+    Some(usage)
 }
 
 /// Reads the answer to a body from [`render_count`](crate::render_count).
@@ -44,11 +49,10 @@ pub fn read_count(body: &[u8]) -> Result<u64, ReplyError> {
 }
 
 fn reply(format: Format, body: &Value) -> Result<Reply, ReplyError> {
-    let codec = codec(format)?;
     Ok(Reply {
-        usage: (codec.usage)(body),
+        usage: read_usage(format, body),
         served_model: served_model(body),
-        ..(codec.turn)(body)?.into()
+        ..(codec(format)?.turn)(body)?.into()
     })
 }
 

@@ -2,9 +2,9 @@ use std::num::NonZeroU64;
 
 use serde_json::{Value, json};
 use willfit_core::{Capability, Format, Model};
-use willfit_wire::{Target, render, render_count};
+use willfit_wire::{Hint, Target, read, render, render_count};
 
-use crate::support::{model, parsed, rendered, request, try_render};
+use crate::support::{CHAT_TARGETS, model, parsed, rendered, request, try_render};
 
 fn sent(body: Value, model: &Model, stream: bool, max_tokens: Option<u64>) -> Value {
     let request = request(body);
@@ -109,4 +109,16 @@ fn counting_endpoints_get_only_what_they_take() {
     assert_eq!(wrapped["model"], "models/m");
     assert_eq!(wrapped["systemInstruction"], json!({"parts": [{"text": "s"}]}));
     assert!(render_count(&request, Format::Ollama, &model("ollama/m")).is_err());
+}
+
+#[test]
+fn a_cap_that_was_changed_after_reading_replaces_the_bodys() {
+    for (format, name) in CHAT_TARGETS {
+        let capped =
+            request(json!({"messages": [{"role": "user", "content": "Hi"}], "max_tokens": 9}));
+        let body = rendered(&capped, format, name).to_string();
+        let mut changed = read(body, Some(format), |_| Hint::default()).unwrap();
+        changed.max_tokens = Some(5);
+        assert_eq!(request(rendered(&changed, format, name)).max_tokens, Some(5), "{format}");
+    }
 }

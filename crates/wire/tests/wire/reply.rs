@@ -167,3 +167,17 @@ fn a_remote_count_is_read_under_either_name() {
     assert_eq!(read_count(br#"{"totalTokens":8}"#), Ok(8));
     assert!(read_count(b"{}").is_err());
 }
+
+#[test]
+fn no_share_of_a_usage_is_larger_than_its_whole() {
+    let chat = json!({
+        "prompt_tokens": 5, "prompt_tokens_details": {"cached_tokens": 80},
+        "completion_tokens": 2, "completion_tokens_details": {"reasoning_tokens": 30},
+    });
+    let usage = read_usage(Format::OpenAiChat, &chat).unwrap();
+    assert_eq!((usage.input, usage.output), (80, 30));
+
+    let anthropic = json!({"input_tokens": 5, "cache_creation": {"ephemeral_1h_input_tokens": 70}});
+    let usage = read_usage(Format::Anthropic, &anthropic).unwrap();
+    assert_eq!((usage.input, usage.cache_write), (70, 70));
+}

@@ -140,3 +140,10 @@ fn calls_that_share_an_index_are_told_apart_by_their_ids() {
     let chunk = json!({"choices": [{"delta": {"tool_calls": [call("a"), call("b")]}, "finish_reason": "stop"}]});
     assert_eq!(decode(Format::OpenAiChat, &[chunk]).unwrap().1.tool_calls.len(), 2);
 }
+
+#[test]
+fn ollama_shows_the_text_that_its_reply_will_hold() {
+    let line = json!({"response": "Hi", "content": null, "done": true});
+    let (shown, reply) = decode(Format::Ollama, &[line]).unwrap();
+    assert_eq!((shown, &*reply.text), (vec![StreamEvent::Text("Hi".into())], "Hi"));
+}

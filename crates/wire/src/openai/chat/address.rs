@@ -40,9 +40,6 @@ fn set_cap(body: &mut Patch<'_>, job: &Job<'_>) -> Result<()> {
         Host::OpenAi | Host::Azure | Host::Groq => written.unwrap_or(NEW_CAP),
         _ => written.unwrap_or(OLD_CAP),
     };
-    if job.new_cap().is_none() && written == Some(name) {
-        return Ok(());
-    }
     body.remove(if name == OLD_CAP { NEW_CAP } else { OLD_CAP });
     body.set(name, cap)
 }
