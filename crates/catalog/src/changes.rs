@@ -9,7 +9,10 @@ use serde::Serialize;
 use serde_json::Value;
 use willfit_core::{Facts, ModelId};
 
-use crate::table::{Row, stated};
+use crate::{
+    store::checksum,
+    table::{Row, stated},
+};
 
 /// A longer value, such as a chat template, is not printed.
 const MAX_SHOWN: usize = 60;
@@ -94,6 +97,8 @@ fn by_name(facts: &Facts) -> BTreeMap<String, Value> {
             ("prices", "tiers") => ("price_tiers".to_owned(), value),
             ("prices", _) => (format!("{field}_price"), value),
             ("batch", _) => (field.replace("max_", "batch_"), value),
+            // It is somebody's prompt, so only a digest is shown.
+            ("counting", "default_system") => (field, checksum(&value.to_string()).into()),
             _ => (field, value),
         }));
     }

@@ -68,6 +68,8 @@ const GROUPS: &[Group] = &[
         ("{,open-}mistral-nemo{,-*}",                               Mistral, V::Tekken, Own),
         ("{m,code,dev,pi,vo}*tral-*2[4-6][01][0-9]*",               Mistral, V::Tekken, Own),
         ("{mistral-{small,medium,large}{,-},ministral-}3*",         Mistral, V::Tekken, Own),
+        ("{mistral-{small,medium},codestral}-latest",               Mistral, V::Tekken, Own),
+        ("{magistral-,ministral-,devstral}*-latest",                Mistral, V::Tekken, Own),
         ("{pixtral-12b*,codestral-embed}",                          Mistral, V::Tekken, Own),
         ("*{istral,codestral,devstral,leanstral,xtral}*",           Mistral, V::Tekken, Assumed),
     ] },

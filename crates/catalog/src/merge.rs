@@ -57,6 +57,7 @@ impl Merged {
             "base": counting.base,
             "tokenizer": counting.tokenizer_path,
             "chat_template": counting.chat_template,
+            "default_system": counting.default_system,
         }
         for (capability, stated) in above.capabilities.stated() {
             facts.capabilities.set(capability, stated);

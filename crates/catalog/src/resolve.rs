@@ -81,6 +81,8 @@ impl Catalog {
 
 fn find<'a>(provider: Provider<'a>, id: &str) -> Found<'a> {
     // Gemini's bodies and listings write the resource's name, of which the id is the last part.
-    let resource = id.strip_prefix("models/").filter(|id| !id.is_empty());
-    provider.find(resource.filter(|_| provider.host == Host::Gemini).unwrap_or(id))
+    let is_resource = |&(collection, id): &(&str, &str)| {
+        provider.host == Host::Gemini && collection.eq_ignore_ascii_case("models") && !id.is_empty()
+    };
+    provider.find(id.split_once('/').filter(is_resource).map_or(id, |(_, id)| id))
 }

@@ -210,8 +210,8 @@ impl fmt::Display for ImportSummary {
     }
 }
 
-fn checksum(lines: &str) -> String {
-    format!("{:08x}", crc32fast::hash(lines.as_bytes()))
+pub(crate) fn checksum(text: &str) -> String {
+    format!("{:08x}", crc32fast::hash(text.as_bytes()))
 }
 
 fn decode(table: Table<'_>) -> BTreeMap<String, Row> {

@@ -33,6 +33,8 @@ const CASES: &str = "
     gemini-flash-latest                  gemini ~gemma gemini-flash-latest
     ollama/gemma3:1b                     gemini gemma gemma3-1b
     mistral-small-2603                   mistral tekken mistral-small-2603
+    mistral-small-latest                 mistral tekken mistral-small-latest
+    mistral-large-latest                 mistral ~tekken mistral-large-latest
     mistral-large-2411                   mistral ~tekken mistral-large-2411
     mistral-embed                        mistral ~tekken mistral-embed
     deepseek-v4-pro                      deepseek deepseek deepseek-v4-pro

@@ -92,6 +92,7 @@ fn a_bare_id_means_its_maker_or_the_only_provider_that_lists_it() {
         ("o3", "openai/o3"),
         ("grok-4.3", "xai/grok-4.3"),
         ("models/gemini-3.5-flash", "gemini/gemini-3.5-flash"),
+        ("Models/Gemini-3.5-Flash", "gemini/gemini-3.5-flash"),
         ("gpt-35-turbo", "azure/gpt-35-turbo"),
         ("claude-haiku-4-5@20251001", "vertex/claude-haiku-4-5@20251001"),
         ("amazon.nova-micro-v1:0", "bedrock/amazon.nova-micro-v1:0"),

@@ -91,6 +91,19 @@ fn a_new_listing_replaces_the_last_and_tells_the_difference() {
 }
 
 #[test]
+fn a_default_system_text_is_kept_and_its_change_is_told_without_it() {
+    let with =
+        |text| listing(json!([{"id": "m", "facts": {"counting": {"default_system": text}}}]));
+    let mut store = Store::default();
+    store.record("ollama", Host::Ollama, with("secret one"), DAY);
+    let changes = store.record("ollama", Host::Ollama, with("secret two"), DAY);
+    assert_eq!(changes.changed.len(), 1);
+    assert!(!format!("{changes} {}", json!(changes)).contains("secret"));
+    let model = resolve(&with_store(store), "ollama/m");
+    assert_eq!(model.facts.counting.default_system.as_deref(), Some("secret two"));
+}
+
+#[test]
 fn an_id_cannot_forge_a_line() {
     let models =
         json!([{"id": "a\t{}\ndiscovered\tgroq\tb"}, {"id": ""}, {"id": "c", "aliases": ["\n"]}]);
