@@ -6,7 +6,7 @@ mod class;
 mod classes;
 #[cfg(feature = "claude")]
 mod claude;
-#[allow(dead_code, reason = "shared with the library, which uses the rest")]
+#[allow(unused, reason = "shared with the library, which uses the rest")]
 #[path = "../src/tables/mod.rs"]
 mod tables;
 #[cfg_attr(not(feature = "all-vocabularies"), allow(unused))]

@@ -4,7 +4,10 @@ use std::{fs, path::Path};
 
 use crate::{
     Result,
-    tables::prepare::{METASPACE, Model, Source, prepare, unspell},
+    tables::{
+        METASPACE,
+        prepare::{Model, Source, prepare, unspell},
+    },
 };
 
 pub(crate) fn prepare_all(out: &Path) -> Result<()> {
@@ -57,10 +60,12 @@ fn gemma(out: &Path, vocabulary: &[u8], merges: &[u8]) -> Result<()> {
     let ordered: Vec<_> = ordered.into_iter().map(|it| it.clone().into_bytes()).collect();
     write(out, "gemma", &ordered, Model::Characters)?;
 
-    let mut tags: Vec<_> = pieces.iter().filter(|piece| is_html_tag(piece)).collect();
-    tags.sort();
-    let tags: String = tags.iter().map(|tag| format!("b{tag:?},")).collect();
-    Ok(fs::write(out.join("gemma_tags.rs"), format!("[{tags}]"))?)
+    let arm = |tag: &String| {
+        let bytes: String = tag.bytes().map(|byte| format!("{byte}, ")).collect();
+        format!("[{bytes}..] => Some({}),\n", tag.len())
+    };
+    let arms: String = pieces.iter().filter(|piece| is_html_tag(piece)).map(arm).collect();
+    Ok(fs::write(out.join("gemma_tags.rs"), format!("match text {{\n{arms}_ => None }}"))?)
 }
 
 /// Control tokens are spelled like tags, but in a request their spelling is ordinary text.

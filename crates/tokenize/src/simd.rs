@@ -1,9 +1,17 @@
 //! Vector instructions, chosen at run time. This is the crate's only `unsafe` code.
 
-/// The one operation that the compiler does not vectorise unaided.
+/// The operations that the compiler does not find unaided.
 pub(crate) trait Simd: Copy {
     /// A bit for each byte of `block` that lies in `low..=high`, which must be ASCII.
     fn within(self, block: &[u8; 64], low: u8, high: u8) -> u64;
+
+    /// Runs `stage` as a function of its own with these instructions, so that its loop has the
+    /// registers to itself. It must be marked `#[inline(always)]`.
+    fn apart<T>(self, stage: impl FnOnce() -> T) -> T;
+
+    /// Hints that `value` will soon be read.
+    #[inline(always)]
+    fn prefetch<T>(self, _value: &T) {}
 }
 
 /// Work that is compiled once for each set of instructions. All that `run` calls on its hot path
@@ -22,7 +30,10 @@ pub(crate) fn dispatch<K: Kernel>(kernel: K) -> K::Output {
     }
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = x86::Avx2::detect() {
-        return avx2.run(kernel);
+        return avx2.apart(
+            #[inline(always)]
+            || kernel.run(avx2),
+        );
     }
     kernel.run(Portable)
 }
@@ -32,6 +43,11 @@ pub(crate) fn dispatch<K: Kernel>(kernel: K) -> K::Output {
 pub(crate) struct Portable;
 
 impl Simd for Portable {
+    #[inline(never)]
+    fn apart<T>(self, stage: impl FnOnce() -> T) -> T {
+        stage()
+    }
+
     #[inline(always)]
     fn within(self, block: &[u8; 64], low: u8, high: u8) -> u64 {
         const ONES: u64 = u64::from_le_bytes([1; 8]);
@@ -51,10 +67,11 @@ impl Simd for Portable {
 #[allow(unsafe_code)]
 mod x86 {
     use std::arch::x86_64::{
-        __m256i, _mm256_add_epi8, _mm256_cmpgt_epi8, _mm256_movemask_epi8, _mm256_set1_epi8,
+        __m256i, _MM_HINT_T0, _mm_prefetch, _mm256_add_epi8, _mm256_cmpgt_epi8,
+        _mm256_movemask_epi8, _mm256_set1_epi8,
     };
 
-    use super::{Kernel, Simd};
+    use super::Simd;
 
     /// Proof that the processor has AVX2 and the bit instructions of the same generation.
     #[derive(Clone, Copy)]
@@ -69,18 +86,27 @@ mod x86 {
                 && is_x86_feature_detected!("popcnt");
             present.then_some(Self(()))
         }
-
-        pub(super) fn run<K: Kernel>(self, kernel: K) -> K::Output {
-            #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-            fn enabled<K: Kernel>(simd: Avx2, kernel: K) -> K::Output {
-                kernel.run(simd)
-            }
-            // SAFETY: only `detect` makes an `Avx2`, after it has seen each of these features.
-            unsafe { enabled(self, kernel) }
-        }
     }
 
     impl Simd for Avx2 {
+        // The compiler ignores `inline(never)` on a function with target features, but it cannot
+        // inline one into a function without them.
+        #[inline(never)]
+        fn apart<T>(self, stage: impl FnOnce() -> T) -> T {
+            #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+            fn enabled<T>(stage: impl FnOnce() -> T) -> T {
+                stage()
+            }
+            // SAFETY: only `detect` makes an `Avx2`, after it has seen each of these features.
+            unsafe { enabled(stage) }
+        }
+
+        #[inline(always)]
+        fn prefetch<T>(self, value: &T) {
+            // SAFETY: a prefetch cannot fault, and every x86-64 processor has the instruction.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast()) }
+        }
+
         #[inline(always)]
         fn within(self, block: &[u8; 64], low: u8, high: u8) -> u64 {
             let [first, second]: [__m256i; 2] = bytemuck::cast(*block);

@@ -2,9 +2,14 @@
 //!
 //! Each merge waits for the table lookups of the one before it, so one piece alone leaves the
 //! processor idle. Here every piece of a batch takes one step in turn, with no branch that depends
-//! on the text, and their lookups overlap.
+//! on the text, and all their lookups are under way before the first is read.
+//!
+//! A token's number serves as its priority, so this is not for vocabularies with ties.
 
-use crate::tables::{Id, NONE, Tables};
+use crate::{
+    simd::Simd,
+    tables::{Id, NONE, Probe, Tables},
+};
 
 /// The most pieces in a batch.
 pub(super) const BATCH: usize = 64;
@@ -16,18 +21,18 @@ const NEVER: u32 = NONE << PLACE_BITS;
 #[derive(Clone)]
 #[repr(align(64))]
 pub(super) struct Lanes<const N: usize> {
-    /// The priority of merging each part with the next, above the part's own place.
+    /// What each part and the next merge into, above the part's own place. The least goes first.
     turns: [u32; N],
     ids: [Id; N],
-    /// What each part and the next merge into.
-    merged: [Id; N],
     /// A bit for each part that has not been merged into the one before it.
     alive: u64,
 }
 
+/// The lookup of what the part at a place and the next merge into.
+type Offer<'a> = (usize, Probe<'a>);
+
 impl<const N: usize> Lanes<N> {
-    pub(super) const EMPTY: Self =
-        Self { turns: [NEVER; N], ids: [NONE; N], merged: [NONE; N], alive: 0 };
+    pub(super) const EMPTY: Self = Self { turns: [NEVER; N], ids: [NONE; N], alive: 0 };
 
     /// Starts again with fewer than `N` parts.
     #[inline(always)]
@@ -37,7 +42,7 @@ impl<const N: usize> Lanes<N> {
         self.ids[0] = parts[0];
         for (left, pair) in parts.windows(2).enumerate() {
             self.ids[(left + 1) % N] = pair[1];
-            self.offer(tables, left % N, pair[0], pair[1]);
+            self.set(left, tables.first_merged(pair[0], pair[1]));
         }
     }
 
@@ -51,7 +56,9 @@ impl<const N: usize> Lanes<N> {
     #[inline(always)]
     pub(super) fn finish(&mut self, tables: &Tables<'_>) {
         while let turn @ ..NEVER = self.next_turn() {
-            self.step(tables, turn);
+            for (place, probe) in self.step(tables, turn) {
+                self.set(place, probe.read());
+            }
         }
     }
 
@@ -60,8 +67,9 @@ impl<const N: usize> Lanes<N> {
         self.turns.iter().fold(NEVER, |least, &turn| least.min(turn))
     }
 
+    /// Does one merge. The new token's merges with its two neighbours have yet to be set.
     #[inline(always)]
-    fn step(&mut self, tables: &Tables<'_>, turn: u32) {
+    fn step<'a>(&mut self, tables: &Tables<'a>, turn: u32) -> [Offer<'a>; 2] {
         let left = turn as usize % N;
         let later = self.alive & !1 << left;
         let right = later.trailing_zeros() as usize % N;
@@ -69,19 +77,19 @@ impl<const N: usize> Lanes<N> {
         let earlier = self.alive & ((1 << left) - 1);
         let previous = 63_u32.wrapping_sub(earlier.leading_zeros()) as usize % N;
 
-        let id = self.merged[left];
+        let id = turn >> PLACE_BITS;
         self.ids[left] = id;
         self.alive &= !(1 << right);
         self.turns[right] = NEVER;
-        self.offer(tables, left, id, self.ids[next]);
-        self.offer(tables, previous, self.ids[previous], id);
+        [
+            (left, tables.merged(id, self.ids[next])),
+            (previous, tables.merged(self.ids[previous], id)),
+        ]
     }
 
     #[inline(always)]
-    fn offer(&mut self, tables: &Tables<'_>, place: usize, left: Id, right: Id) {
-        let merged = tables.merged(left, right);
-        self.merged[place] = merged;
-        self.turns[place] = tables.priority(merged) << PLACE_BITS | place as u32;
+    fn set(&mut self, place: usize, merged: Id) {
+        self.turns[place % N] = merged << PLACE_BITS | place as u32;
     }
 }
 
@@ -107,22 +115,44 @@ impl<const N: usize> Batch<N> {
 
     /// Merges the pieces, and gives the label and the number of tokens of each.
     #[inline(always)]
-    pub(super) fn drain(&mut self, tables: &Tables<'_>) -> impl Iterator<Item = (usize, u8)> {
+    pub(super) fn drain(
+        &mut self,
+        simd: impl Simd,
+        tables: &Tables<'_>,
+    ) -> impl Iterator<Item = (usize, u64)> {
+        if !self.labels.is_empty() {
+            simd.apart(
+                #[inline(always)]
+                || self.merge(simd, tables),
+            );
+        }
+        self.labels.drain(..).zip(self.pieces.iter().map(|it| it.tokens().count_ones().into()))
+    }
+
+    #[inline(always)]
+    fn merge(&mut self, simd: impl Simd, tables: &Tables<'_>) {
+        let (tables, pieces) = (&{ *tables }, &mut self.pieces[..]);
         let mut active: [u8; BATCH] = std::array::from_fn(|index| index as u8);
-        let (mut turns, mut count) = ([0; BATCH], self.labels.len());
+        let (mut turns, mut offers) = ([0; BATCH], [[(0, Probe::UNUSED); 2]; BATCH]);
+        let mut count = self.labels.len();
         while count > 0 {
             let mut kept = 0;
             for index in 0..count {
                 let piece = active[index % BATCH];
-                let turn = self.pieces[usize::from(piece)].next_turn();
+                let turn = pieces[usize::from(piece)].next_turn();
                 (active[kept % BATCH], turns[kept % BATCH]) = (piece, turn);
                 kept += usize::from(turn < NEVER);
             }
             count = kept;
-            for (&piece, &turn) in active.iter().zip(&turns).take(count) {
-                self.pieces[usize::from(piece)].step(tables, turn);
+            for ((&piece, &turn), offers) in active[..count].iter().zip(&turns).zip(&mut offers) {
+                *offers = pieces[usize::from(piece)].step(tables, turn);
+                offers.iter().for_each(|(_, probe)| simd.prefetch(probe.slot));
+            }
+            for (&piece, &[first, second]) in active[..count].iter().zip(&offers) {
+                let piece = &mut pieces[usize::from(piece)];
+                piece.set(first.0, first.1.read());
+                piece.set(second.0, second.1.read());
             }
         }
-        self.labels.drain(..).zip(self.pieces.iter().map(|it| it.tokens().count_ones() as u8))
     }
 }

@@ -5,6 +5,10 @@
 //! continues the row. If it finds another, it starts further back and is twice as wide. How far
 //! back that goes depends on the vocabulary and not on the length, so time is linear.
 
+use std::collections::hash_map::Entry;
+
+use foldhash::HashMap;
+
 use super::lanes::Lanes;
 use crate::tables::{
     Tables,
@@ -14,13 +18,16 @@ use crate::tables::{
 /// The most bytes that [`Lanes`] can take.
 const WINDOW: usize = 63;
 
+/// How many windows' tokens are remembered. A run of one character has only a few windows.
+const REMEMBERED: usize = 64;
+
 /// The tokens of `piece`, which is UTF-8.
 #[inline(always)]
 pub(super) fn count(tables: &Tables<'_>, piece: &[u8]) -> u64 {
     // The length of each token of `piece[..done]`.
     let (mut lengths, mut done) = (Vec::<u16>::new(), 0);
     let (mut merger, mut parts) = (Merger::default(), Vec::new());
-    let (mut window, mut found) = (&piece[..0], Vec::new());
+    let mut windows = HashMap::<&[u8], Vec<u16>>::default();
     let mut back = 2;
     while done < piece.len() {
         let kept = lengths.len().saturating_sub(back);
@@ -30,19 +37,25 @@ pub(super) fn count(tables: &Tables<'_>, piece: &[u8]) -> u64 {
         while piece.get(end).is_some_and(|byte| byte & 0xC0 == 0x80) {
             end -= 1;
         }
-        // In a run of one character, each window is the one before it.
-        if window != &piece[start..end] {
-            window = &piece[start..end];
-            parts.clear();
-            tables.seed(window, |start, id| parts.push(Part { start, id }));
-            merge(tables, &mut merger, &mut parts);
-            let ends = parts.iter().skip(1).map(|it| it.start).chain([window.len()]);
-            found.clear();
-            found.extend(parts.iter().zip(ends).map(|(part, end)| (end - part.start) as u16));
+        if windows.len() == REMEMBERED {
+            windows.clear();
         }
+        let window = &piece[start..end];
+        let found = match windows.entry(window) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                parts.clear();
+                tables.seed(window, |start, id| parts.push(Part { start, id }));
+                merge(tables, &mut merger, &mut parts);
+                let ends = parts.iter().skip(1).map(|it| it.start).chain([window.len()]);
+                new.insert(
+                    parts.iter().zip(ends).map(|(part, end)| (end - part.start) as u16).collect(),
+                )
+            }
+        };
         if kept == 0 || found.first() == lengths.get(kept) {
             lengths.truncate(kept);
-            lengths.extend(&found);
+            lengths.extend_from_slice(found);
             (done, back) = (end, 2);
         } else {
             back *= 2;
@@ -54,8 +67,8 @@ pub(super) fn count(tables: &Tables<'_>, piece: &[u8]) -> u64 {
 /// Leaves the parts that start a token.
 #[inline(always)]
 fn merge(tables: &Tables<'_>, merger: &mut Merger, parts: &mut Vec<Part>) {
-    if parts.len() > WINDOW {
-        return merger.merge(parts, |a, b| tables.merged(a, b), |id| tables.priority(id));
+    if parts.len() > WINDOW || tables.has_ties() {
+        return merger.merge(parts, |a, b| tables.merged(a, b).read(), |id| tables.priority(id));
     }
     let (mut lanes, mut ids) = (Lanes::<{ WINDOW + 1 }>::EMPTY, [0; WINDOW]);
     ids.iter_mut().zip(&*parts).for_each(|(id, part)| *id = part.id);

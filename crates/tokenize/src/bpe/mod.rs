@@ -3,11 +3,12 @@
 mod lanes;
 mod long;
 mod memo;
+mod scratch;
 mod tally;
 
 use std::{borrow::Cow, cell::Cell, ops::Range, sync::Mutex};
 
-use self::tally::{Scratch, Tally};
+use self::{scratch::Scratch, tally::Job};
 use crate::{simd, split::Pattern, tables::Tables};
 
 /// How many threads can count with one vocabulary at once and keep what they have learnt.
@@ -35,16 +36,23 @@ impl Bpe {
         self.pattern
     }
 
-    /// The tokens of `stretches` and one more between each two, or `None` if that is over `limit`.
-    /// Time is linear in the length of the text or in `limit`, whichever is less.
-    pub(crate) fn count(
+    /// The tokens of `text`, or `None` if they are more than `limit`. Time is linear in the length
+    /// of the text or in `limit`, whichever is less.
+    pub(crate) fn count(&self, text: &str, limit: u64) -> Option<u64> {
+        self.count_around(text, &mut std::iter::empty(), limit)
+    }
+
+    /// The same, with each range of `tokens` taken as one token. They are in order and apart.
+    pub(crate) fn count_around(
         &self,
-        stretches: &mut dyn Iterator<Item = &str>,
+        text: &str,
+        tokens: &mut dyn Iterator<Item = Range<usize>>,
         limit: u64,
     ) -> Option<u64> {
-        let (tables, pattern) = (Tables::view(&self.tables), self.pattern);
+        let (tables, pattern, text) = (Tables::view(&self.tables), self.pattern, text.as_bytes());
         self.with_scratch(|scratch| {
-            simd::dispatch(Tally { tables, pattern, scratch, stretches, limit })
+            scratch.expect(text.len());
+            simd::dispatch(Job { tables, pattern, scratch, text, tokens, limit })
         })
     }
 
@@ -59,14 +67,4 @@ impl Bpe {
         }
         work(&mut Scratch::default())
     }
-}
-
-/// The stretches of `text` before, between and after `tokens`, which are in order and apart.
-pub(crate) fn between(
-    text: &str,
-    tokens: impl Iterator<Item = Range<usize>>,
-) -> impl Iterator<Item = &str> {
-    let mut start = 0;
-    let end = std::iter::once(text.len()..text.len());
-    tokens.chain(end).map(move |token| &text[std::mem::replace(&mut start, token.end)..token.start])
 }

@@ -1,129 +1,131 @@
-//! One count from start to end: split, look up what is remembered, and merge the rest.
+//! One count from start to end: split, look up what is remembered, and leave the rest to be merged.
+
+use std::ops::Range;
 
 use super::{
-    lanes::{BATCH, Batch},
-    long,
-    memo::{Key, Memo},
+    lanes::BATCH,
+    memo::Missed,
+    scratch::{Piece, Scratch},
 };
 use crate::{
     simd::{Kernel, Simd},
     split::{Edges, Pattern},
-    tables::Tables,
+    tables::{Key, Tables},
 };
 
-/// Memory that outlives a count: about a megabyte, once all of it has been used.
-#[derive(Default)]
-pub(super) struct Scratch {
-    short: Memo<2, { 1 << 16 }>,
-    medium: Memo<8, { 1 << 12 }>,
-    narrow: Batch<16>,
-    wide: Batch<64>,
-}
-
-/// Counts the stretches of text that lie between tokens which the caller has cut out.
-pub(super) struct Tally<'a, I> {
+pub(super) struct Job<'a> {
     pub(super) tables: Tables<'a>,
     pub(super) pattern: Pattern,
     pub(super) scratch: &'a mut Scratch,
-    pub(super) stretches: I,
+    pub(super) text: &'a [u8],
+    pub(super) tokens: &'a mut dyn Iterator<Item = Range<usize>>,
     pub(super) limit: u64,
 }
 
-/// A piece, as its length and all the text from its start on. Keys are read past its end.
-type Piece<'t> = (usize, &'t [u8]);
-
-impl<'t, I: Iterator<Item = &'t str>> Kernel for Tally<'_, I> {
+impl Kernel for Job<'_> {
     type Output = Option<u64>;
 
     #[inline(always)]
     fn run(self, simd: impl Simd) -> Option<u64> {
-        let Self { tables, pattern, scratch, stretches, limit } = self;
-        let (mut edges, mut missed): (Edges, _) =
-            ([0; _], [0_u16; size_of::<Edges>() / size_of::<usize>()]);
-        let (mut waiting, mut count) = ([(0, &[][..]); BATCH], 0);
-        let mut total = 0;
-        for (index, text) in stretches.map(str::as_bytes).enumerate() {
-            total += u64::from(index > 0);
-            if tables.is_too_long(text, limit.checked_sub(total)?) {
+        let Self { tables, pattern, scratch, text, tokens, limit } = self;
+        let mut tally =
+            Tally { tables, scratch, waiting: [Piece::EMPTY; BATCH], count: 0, room: limit };
+        let (mut edges, mut inner): (Edges, Edges) = ([0; _], [0; _]);
+        let (mut missed, mut inner_missed) = ([0; _], [0; _]);
+        let mut at = 0;
+        for token in tokens.chain(std::iter::once(text.len()..text.len())) {
+            tally.add(u64::from(!token.is_empty()))?;
+            if tables.is_too_long(&text[at..token.start], tally.room) {
                 return None;
             }
-            let mut at = 0;
-            while at < text.len() {
-                let edges = pattern.split(simd, &tables, text, at, &mut edges);
+            while at < token.start {
+                let edges = pattern.split(simd, &tables, &text[..token.start], at, &mut edges);
                 at = edges[edges.len() - 1];
-
-                // Misses are noted without a branch, because no one can predict them.
-                let mut misses = 0;
-                for (index, piece) in edges.windows(2).enumerate() {
-                    let length = piece[1] - piece[0];
-                    let known = scratch.short.get(Key::new(&text[piece[0]..], length));
-                    let known = if length <= Key::<2>::CAPACITY { known } else { 0 };
-                    total += u64::from(known);
-                    missed[misses] = index as u16;
-                    misses += usize::from(known == 0);
-                }
-                for index in missed[..misses].iter().map(|&it| usize::from(it)) {
-                    waiting[count] = (edges[index + 1] - edges[index], &text[edges[index]..]);
-                    count += 1;
-                    if count == BATCH {
-                        total += scratch.merge(&tables, &waiting, limit.checked_sub(total)?)?;
-                        count = 0;
+                for &index in tally.recall(simd, text, edges, &mut missed)? {
+                    let (mut start, end) =
+                        (edges[usize::from(index)], edges[usize::from(index) + 1]);
+                    let piece = &text[start..end];
+                    if tables.is_unmergeable_token(piece) {
+                        tally.add(1)?;
+                    } else if piece.len() <= Key::<2>::CAPACITY
+                        || matches!(pattern, Pattern::Joints)
+                        || piece.is_ascii()
+                    {
+                        tally.wait(simd, Piece::new(text, start, end))?;
+                    } else {
+                        while start < end {
+                            let inner = Pattern::Joints.split(
+                                simd,
+                                &tables,
+                                &text[..end],
+                                start,
+                                &mut inner,
+                            );
+                            start = inner[inner.len() - 1];
+                            for &index in tally.recall(simd, text, inner, &mut inner_missed)? {
+                                let index = usize::from(index);
+                                tally
+                                    .wait(simd, Piece::new(text, inner[index], inner[index + 1]))?;
+                            }
+                        }
                     }
                 }
-                limit.checked_sub(total + count as u64)?;
             }
+            at = token.end;
         }
-        total += scratch.merge(&tables, &waiting[..count], limit.checked_sub(total)?)?;
-        (total <= limit).then_some(total)
+        tally.merge(simd)?;
+        Some(limit - tally.room)
     }
 }
 
-impl Scratch {
-    /// The tokens of a batch of pieces. `None` means that they are more than `limit`.
+/// A count under way. Each step gives `None` if it passes the limit.
+struct Tally<'a, 't> {
+    tables: Tables<'a>,
+    scratch: &'a mut Scratch,
+    waiting: [Piece<'t>; BATCH],
+    count: usize,
+    /// How many more tokens the limit allows.
+    room: u64,
+}
+
+impl<'t> Tally<'_, 't> {
     #[inline(always)]
-    fn merge(&mut self, tables: &Tables<'_>, pieces: &[Piece<'_>], limit: u64) -> Option<u64> {
-        let (mut total, mut parts) = (0, [0; 256]);
-        let mut long = Vec::new();
-        for (index, &(length, text)) in pieces.iter().enumerate() {
-            let piece = &text[..length];
-            if (Key::<2>::CAPACITY + 1..=Key::<8>::CAPACITY).contains(&length)
-                && let known @ 1.. = self.medium.get(Key::new(text, length))
-            {
-                total += u64::from(known);
-                continue;
-            }
-            if tables.is_unmergeable_token(piece) {
-                total += 1;
-                continue;
-            }
-            let mut count = 0;
-            if length < parts.len() {
-                tables.seed(piece, |_, id| {
-                    parts[count % 256] = id;
-                    count += 1;
-                });
-            }
-            match count {
-                1..16 => self.narrow.push(tables, &parts[..count], index),
-                16..64 => self.wide.push(tables, &parts[..count], index),
-                _ => long.push(piece),
-            }
-        }
-        for (index, count) in self.narrow.drain(tables).chain(self.wide.drain(tables)) {
-            let (length, text) = pieces[index];
-            total += u64::from(count);
-            if length <= Key::<2>::CAPACITY {
-                self.short.insert(Key::new(text, length), count);
-            } else if length <= Key::<8>::CAPACITY {
-                self.medium.insert(Key::new(text, length), count);
-            }
-        }
-        for piece in long {
-            if tables.is_too_dense(piece, limit.checked_sub(total)?) {
-                return None;
-            }
-            total += long::count(tables, piece);
-        }
-        Some(total)
+    fn add(&mut self, tokens: u64) -> Option<()> {
+        self.room.checked_sub(tokens).map(|room| self.room = room)
+    }
+
+    /// Adds the pieces that are remembered, and gives the places of the others.
+    #[inline(always)]
+    fn recall<'m>(
+        &mut self,
+        simd: impl Simd,
+        text: &[u8],
+        edges: &[usize],
+        missed: &'m mut Missed,
+    ) -> Option<&'m [u16]> {
+        let memo = &self.scratch.short;
+        let (total, misses) = simd.apart(
+            #[inline(always)]
+            || memo.recall(text, edges, missed),
+        );
+        self.add(total).map(|()| &missed[..misses])
+    }
+
+    #[inline(always)]
+    fn wait(&mut self, simd: impl Simd, piece: Piece<'t>) -> Option<()> {
+        simd.prefetch(self.tables.words.bucket(piece.key()));
+        self.waiting[self.count] = piece;
+        self.count += 1;
+        if self.count == BATCH { self.merge(simd) } else { Some(()) }
+    }
+
+    #[inline(always)]
+    fn merge(&mut self, simd: impl Simd) -> Option<()> {
+        let pieces = &self.waiting[..std::mem::take(&mut self.count)];
+        let tokens = simd.apart(
+            #[inline(always)]
+            || self.scratch.merge(simd, &self.tables, pieces, self.room),
+        )?;
+        self.add(tokens)
     }
 }

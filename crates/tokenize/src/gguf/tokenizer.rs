@@ -1,4 +1,4 @@
-use std::{fmt, iter::once};
+use std::fmt;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 use willfit_core::Result;
@@ -80,11 +80,11 @@ impl GgufTokenizer {
     fn count_stretch(&self, text: &str, limit: u64) -> Option<u64> {
         let Vocabulary { bpe, missing, .. } = &self.vocabulary;
         if self.adds_space && !text.is_empty() {
-            return bpe.count(&mut once(&*format!(" {text}")), limit);
+            return bpe.count(&format!(" {text}"), limit);
         }
         let occurrences = |&byte| memchr::memchr_iter(byte, text.as_bytes()).count() as u64;
         let dropped = missing.iter().map(occurrences).sum();
-        Some(bpe.count(&mut once(text), limit.saturating_add(dropped))?.saturating_sub(dropped))
+        Some(bpe.count(text, limit.saturating_add(dropped))?.saturating_sub(dropped))
     }
 }
 

@@ -6,7 +6,10 @@ use super::{Gguf, pre::PreTokenizer};
 use crate::{
     bpe::Bpe,
     split::Pattern,
-    tables::prepare::{METASPACE, Model, Source, prepare, unspell},
+    tables::{
+        METASPACE,
+        prepare::{Model, Source, prepare, unspell},
+    },
 };
 
 pub(super) struct Vocabulary {

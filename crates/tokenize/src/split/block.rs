@@ -4,7 +4,7 @@ use super::Dialect;
 use crate::simd::Simd;
 
 /// Where pieces start in `block`, which itself starts one. The bits stop short of whatever is
-/// left to [`Dialect::piece_end`]: text that is not ASCII, and contractions.
+/// left to the scan by characters: text that is not ASCII, and contractions.
 #[inline(always)]
 pub(super) fn starts(simd: impl Simd, dialect: Dialect, block: &[u8; 64]) -> u64 {
     let lower = simd.within(block, b'a', b'z');

@@ -1,26 +1,31 @@
-//! Cuts between characters that no token joins, which changes no count.
+//! Cuts between characters that no merge joins.
 
-use super::scan::{Char, peek};
-use crate::{simd::Simd, tables::Tables};
+use super::{BATCH, Edges};
+use crate::tables::{Joints, decode};
 
-/// Where pieces start in the ASCII that `block` opens with.
+/// Fills `edges` after the first, and gives their number.
 #[inline(always)]
-pub(super) fn starts(simd: impl Simd, tables: &Tables<'_>, block: &[u8; 64]) -> u64 {
-    let ascii = simd.within(block, 0, 0x7F).trailing_ones() as usize;
-    let mut starts = 0;
-    for at in (1..ascii).rev() {
-        let [left, right] = [block[at - 1], block[at]].map(|byte| u32::from(byte & 0x7F));
-        starts = starts << 1 | u64::from(!tables.may_join(left, right));
+pub(super) fn split(joints: Joints<'_>, text: &[u8], edges: &mut Edges) -> usize {
+    let (mut previous, length) = decode(text, edges[0]);
+    let (mut at, mut count) = (edges[0] + length, 1);
+    // Every place is written down, and only a cut is kept: a branch would often be mispredicted.
+    while count < BATCH {
+        edges[count] = at;
+        let Some(&byte) = text.get(at) else { return count + 1 };
+        if let Some(run) = text[at - 1..].first_chunk::<9>().filter(|run| run.is_ascii()) {
+            for (offset, pair) in run.windows(2).enumerate() {
+                edges[count] = at + offset;
+                count += usize::from(joints.bytes_part(pair[0], pair[1]));
+            }
+            (previous, at) = (run[8].into(), at + 8);
+            continue;
+        }
+        let (next, length) = decode(text, at);
+        let mut cut = joints.bytes_part(text[at - 1], byte);
+        if previous | next >= 0x80 {
+            cut &= joints.characters_part(previous, next);
+        }
+        (previous, at, count) = (next, at + length, count + usize::from(cut));
     }
-    starts << 1
-}
-
-/// The end of the piece that starts with `first`.
-#[inline(always)]
-pub(super) fn piece_end(tables: &Tables<'_>, text: &[u8], first: Char) -> usize {
-    let mut last = first;
-    while let Some(next) = peek(text, last.end).filter(|it| tables.may_join(last.code, it.code)) {
-        last = next;
-    }
-    last.end
+    count
 }

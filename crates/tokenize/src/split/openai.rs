@@ -10,9 +10,11 @@
 //! Caseless letters and marks belong to both `UPPER` and `LOWER`.
 
 use super::{
+    Rules, block,
     class::{CASELESS, LETTER, LOWER, MARK, NUMBER, SPACE, UPPER},
     scan::{Blank, Char, contraction, peek, run, up_to},
 };
+use crate::simd::Simd;
 
 /// The ways in which these patterns differ.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,10 +40,16 @@ impl Dialect {
     pub(crate) const QWEN35: Self = Self { word: LETTER | MARK, ..Self::QWEN };
     pub(crate) const O200K: Self = Self { cased: true, word: LETTER | MARK, ..Self::LLAMA3 };
     pub(crate) const TEKKEN: Self = Self { contractions: false, digits: 1, ..Self::O200K };
+}
 
-    /// The end of the piece that starts at `start` with `first`.
+impl Rules for Dialect {
     #[inline(always)]
-    pub(super) fn piece_end(self, text: &[u8], start: usize, first: Char) -> usize {
+    fn starts(self, simd: impl Simd, block: &[u8; 64]) -> u64 {
+        block::starts(simd, self, block)
+    }
+
+    #[inline(always)]
+    fn piece_end(self, text: &[u8], start: usize, first: Char) -> usize {
         if self.contractions && !self.cased && contraction(text, start) > start {
             return contraction(text, start);
         }
@@ -69,7 +77,9 @@ impl Dialect {
             .filter(|_| followed || !self.whole_ending)
             .unwrap_or(blank.leaving_one(followed))
     }
+}
 
+impl Dialect {
     #[inline(always)]
     fn word_end(self, text: &[u8], start: usize) -> usize {
         if !self.cased {

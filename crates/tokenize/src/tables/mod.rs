@@ -2,11 +2,15 @@
 //!
 //! The build script compiles this folder too, so nothing in it may use the rest of the crate.
 
+mod joints;
+mod key;
 pub(crate) mod merge;
 mod perfect;
 pub(crate) mod prepare;
+mod words;
 
-use self::perfect::PerfectMap;
+pub(crate) use self::{joints::Joints, key::Key, perfect::Probe};
+use self::{perfect::PerfectMap, words::Words};
 
 /// A token's number. The 256 bytes come first. Of two merges, the one that makes the lower number
 /// goes first.
@@ -23,19 +27,23 @@ const WHOLE_SHARE: u64 = 1 << 15;
 /// Ends each token in [`Tables::unmergeable`]. UTF-8 never holds it.
 const TERMINATOR: u8 = 0xFF;
 
-/// Joints between ASCII characters have a bit each, and the others share this many.
-const HASHED_JOINTS: usize = 1 << 20;
-const ASCII_JOINTS: usize = 128 * 128;
+/// SentencePiece's spelling of a space. In text it means a space too.
+pub(crate) const METASPACE: char = '▁';
+
+/// Each section starts on a cache line.
+const ALIGNMENT: usize = 64;
 
 /// What counting needs to know about a vocabulary.
 #[derive(Clone, Copy)]
 pub(crate) struct Tables<'a> {
     /// Merges, whole characters and unmergeable tokens, each under its own kind of key.
     map: PerfectMap<'a>,
+    /// The merges of two bytes again, where they are quicker to find.
+    byte_pairs: &'a [[[u8; 4]; 256]],
     /// Tokens that no merge makes, but that a piece counts as if it is exactly one of them.
     unmergeable: &'a [u8],
-    /// A bit for each pair of characters that some token may hold. Empty if a pattern splits.
-    joints: &'a [u8],
+    pub(crate) words: Words<'a>,
+    pub(crate) joints: Joints<'a>,
     /// For each byte, the least part of a token that it can be.
     share: &'a [[u8; 2]],
     /// Merges that make this token or a later one all have the same priority.
@@ -45,35 +53,59 @@ pub(crate) struct Tables<'a> {
 }
 
 impl<'a> Tables<'a> {
-    /// Views what [`prepare::prepare`] made: sections, each after its length, in that order.
-    pub(crate) fn view(mut bytes: &'a [u8]) -> Self {
-        let [numbers, share, pilots, slots, joints, unmergeable] = std::array::from_fn(|_| {
-            let (length, rest) = bytes.split_at(8);
-            let length = u32::from_le_bytes(length.as_chunks().0[0]) as usize;
-            bytes = &rest[length.next_multiple_of(8)..];
-            &rest[..length]
-        });
-        let [tied_from, longest] = [0, 1].map(|at| u32::from_le_bytes(numbers.as_chunks().0[at]));
-        let map = PerfectMap::view(pilots, slots);
-        Self { map, unmergeable, joints, share: share.as_chunks().0, tied_from, longest }
+    /// Views what [`prepare::prepare`] made: a line of numbers, then the sections.
+    pub(crate) fn view(bytes: &'a [u8]) -> Self {
+        let (numbers, mut rest) = bytes.split_at(ALIGNMENT);
+        let [tied_from, longest, lengths @ ..]: [u32; 10] =
+            std::array::from_fn(|at| u32::from_le_bytes(numbers.as_chunks().0[at]));
+        let [share, pilots, slots, pairs, words, bytes, characters, unmergeable] =
+            lengths.map(|length| {
+                let section;
+                (section, rest) = rest.split_at((length as usize).next_multiple_of(ALIGNMENT));
+                &section[..length as usize]
+            });
+        Self {
+            map: PerfectMap::view(pilots, slots),
+            byte_pairs: pairs.as_chunks().0.as_chunks().0,
+            unmergeable,
+            words: Words::view(words),
+            joints: Joints::view(bytes, characters),
+            share: share.as_chunks().0,
+            tied_from,
+            longest,
+        }
     }
 
-    /// The token that two neighbours merge into, or [`NONE`].
+    /// Starts to look up the token that two neighbours merge into.
     #[inline(always)]
-    pub(crate) fn merged(&self, left: Id, right: Id) -> Id {
-        self.map.get(pair_key(left, right), NONE)
+    pub(crate) fn merged(&self, left: Id, right: Id) -> Probe<'a> {
+        self.map.probe(pair_key(left, right))
     }
 
-    /// When the merge that makes `id` takes its turn: lowest first, and [`NONE`] for never.
+    /// The token that two parts from [`Self::seed`] merge into, or [`NONE`].
     #[inline(always)]
+    pub(crate) fn first_merged(&self, left: Id, right: Id) -> Id {
+        match self.byte_pairs.get(left as usize).and_then(|row| row.get(right as usize)) {
+            Some(&merged) => Id::from_le_bytes(merged),
+            None => self.merged(left, right).read(),
+        }
+    }
+
+    /// When the merge that makes `id` takes its turn, lowest first.
     pub(crate) fn priority(&self, id: Id) -> u32 {
-        std::hint::select_unpredictable(id == NONE, NONE, id.min(self.tied_from))
+        id.min(self.tied_from)
+    }
+
+    /// Whether a merge's priority can differ from the token that it makes.
+    #[inline(always)]
+    pub(crate) fn has_ties(&self) -> bool {
+        self.tied_from != NONE
     }
 
     /// Calls `part` with the offset and token of each part that merging starts from.
     #[inline(always)]
     pub(crate) fn seed(&self, text: &[u8], part: impl FnMut(usize, Id)) {
-        seed(text, |key| self.map.get(key, NONE), part);
+        seed(text, |key| self.map.probe(key).read(), part);
     }
 
     /// Whether `piece` counts as one token although merging would leave several.
@@ -82,15 +114,8 @@ impl<'a> Tables<'a> {
         if self.unmergeable.is_empty() || piece.len() > self.longest as usize {
             return false;
         }
-        let found = self.unmergeable.get(self.map.get(unmergeable_key(piece), NONE) as usize..);
+        let found = self.unmergeable.get(self.map.probe(unmergeable_key(piece)).read() as usize..);
         found.and_then(|it| it.strip_prefix(piece)).is_some_and(|it| it.starts_with(&[TERMINATOR]))
-    }
-
-    /// Whether a token may hold these two characters side by side.
-    #[inline(always)]
-    pub(crate) fn may_join(&self, left: u32, right: u32) -> bool {
-        let bit = joint(left, right);
-        self.joints.get(bit / 8).is_none_or(|byte| byte >> (bit % 8) & 1 == 1)
     }
 
     /// Whether the length of `text` alone proves that it has more than `limit` tokens.
@@ -159,13 +184,10 @@ fn unmergeable_key(token: &[u8]) -> u64 {
     2 << (2 * ID_BITS) | token.iter().fold(1, mix) >> (64 - 2 * ID_BITS)
 }
 
+/// Maps a hash to `0..length` by its high bits.
 #[inline(always)]
-fn joint(left: u32, right: u32) -> usize {
-    if (left | right) < 128 {
-        return (left * 128 + right) as usize;
-    }
-    let hash = (u64::from(left) << 21 | u64::from(right)).wrapping_mul(MIX);
-    ASCII_JOINTS + (hash >> (64 - HASHED_JOINTS.ilog2())) as usize
+fn scale(hash: u64, length: usize) -> usize {
+    ((u128::from(hash) * length as u128) >> 64) as usize
 }
 
 /// An odd number whose multiples spread evenly: 2^64 over the golden ratio.

@@ -5,7 +5,7 @@
 
 use std::cmp::Reverse;
 
-use super::MIX;
+use super::{Id, MIX, NONE, scale};
 
 /// A slot holds a key above a value of this many bits.
 const VALUE_BITS: u32 = 22;
@@ -24,14 +24,31 @@ impl<'a> PerfectMap<'a> {
         Self { pilots: pilots.as_chunks().0, slots: slots.as_chunks().0 }
     }
 
-    /// The value of `key`, or `absent`.
+    /// The one slot that can hold `key`.
     #[inline(always)]
-    pub(super) fn get(&self, key: u64, absent: u32) -> u32 {
+    pub(super) fn probe(&self, key: u64) -> Probe<'a> {
         let hash = key.wrapping_mul(MIX);
         let pilot = u16::from_le_bytes(self.pilots[scale(hash, self.pilots.len())]);
-        let found = u64::from_le_bytes(self.slots[slot(hash, pilot, self.slots.len())]);
+        Probe { slot: &self.slots[slot(hash, pilot, self.slots.len())], key: key << VALUE_BITS }
+    }
+}
+
+/// A lookup that has yet to read its slot, which is the slow part.
+#[derive(Clone, Copy)]
+pub(crate) struct Probe<'a> {
+    pub(crate) slot: &'a [u8; 8],
+    key: u64,
+}
+
+impl Probe<'_> {
+    pub(crate) const UNUSED: Self = Self { slot: &[0; 8], key: 0 };
+
+    /// The key's value, or [`NONE`].
+    #[inline(always)]
+    pub(crate) fn read(self) -> Id {
         // With the right key taken out, only the value is left. Any other key leaves more.
-        (found ^ key << VALUE_BITS).min(absent.into()) as u32
+        let rest = u64::from_le_bytes(*self.slot) ^ self.key;
+        std::hint::select_unpredictable(rest >> VALUE_BITS == 0, rest as Id, NONE)
     }
 }
 
@@ -71,12 +88,5 @@ pub(super) fn build(entries: &[(u64, u32)]) -> Option<[Vec<u8>; 2]> {
 
 #[inline(always)]
 fn slot(hash: u64, pilot: u16, slots: usize) -> usize {
-    // The pilot multiplies, so that keys which collide under one pilot part under the next.
-    scale(hash.wrapping_mul(MIX.wrapping_mul(2 * u64::from(pilot) + 1)), slots)
-}
-
-/// Maps a hash to `0..length` by its high bits.
-#[inline(always)]
-fn scale(hash: u64, length: usize) -> usize {
-    (((hash >> 32) * length as u64) >> 32) as usize
+    scale((hash ^ u64::from(pilot) << 32).wrapping_mul(MIX), slots)
 }

@@ -3,13 +3,10 @@
 use foldhash::HashMap;
 
 use super::{
-    ASCII_JOINTS, HASHED_JOINTS, Id, NONE, TERMINATOR, WHOLE_SHARE, character_key, joint,
+    ALIGNMENT, Id, METASPACE, NONE, TERMINATOR, WHOLE_SHARE, character_key, joints,
     merge::{Merger, Part},
-    pair_key, perfect, seed, unmergeable_key,
+    pair_key, perfect, seed, unmergeable_key, words,
 };
-
-/// SentencePiece's spelling of a space. In text it means a space too.
-pub(crate) const METASPACE: char = '▁';
 
 /// The longest token that a vocabulary may have, in bytes.
 const LONGEST_TOKEN: usize = 4096;
@@ -78,22 +75,29 @@ pub(crate) fn prepare(source: &Source<'_>) -> Option<Vec<u8>> {
             _ => {}
         }
     }
-    let joints = if model == Model::Characters {
-        joints(&rules)
-    } else {
+    if model != Model::Characters {
         map.extend(safe_characters(&rules, 256 + tokens.len()));
-        Vec::new()
-    };
-
+    }
+    let pairs = (0..1 << 16).map(|it| map.get(&pair_key(it >> 8, it & 0xFF)).unwrap_or(&NONE));
+    let pairs = pairs.flat_map(|id| id.to_le_bytes()).collect();
+    let [pilots, slots] = perfect::build(&map.into_iter().collect::<Vec<_>>())?;
+    rules.sort_unstable_by_key(|rule| rule.id);
+    let last_but_one = rules.iter().nth_back(1);
+    let tied_from =
+        if last_but_one.is_some_and(|it| it.id >= tied_from) { tied_from } else { NONE };
+    let words = words::build(rules.iter().map(|rule| rule.token));
+    let [bytes, characters] =
+        joints::build(rules.iter().map(|it| it.token.split_at(it.right.start)));
     let longest = longest_by_byte(&numbered, model);
     let share = longest.iter().flat_map(|&it| ((WHOLE_SHARE / it) as u16).to_le_bytes()).collect();
-    let numbers = [tied_from, longest.into_iter().max()? as u32].map(u32::to_le_bytes).concat();
-    let [pilots, slots] = perfect::build(&map.into_iter().collect::<Vec<_>>())?;
-    let mut tables = Vec::new();
-    for section in [numbers, share, pilots, slots, joints, unmergeable] {
-        tables.extend((section.len() as u64).to_le_bytes());
+
+    let sections = [share, pilots, slots, pairs, words, bytes, characters, unmergeable];
+    let lengths = sections.iter().map(|section| section.len() as u32);
+    let numbers = [tied_from, longest.into_iter().max()? as u32].into_iter().chain(lengths);
+    let mut tables: Vec<u8> = numbers.flat_map(u32::to_le_bytes).collect();
+    for section in sections.iter().map(Vec::as_slice).chain([&[][..]]) {
+        tables.resize(tables.len().next_multiple_of(ALIGNMENT), 0);
         tables.extend(section);
-        tables.resize(tables.len().next_multiple_of(8), 0);
     }
     Some(tables)
 }
@@ -137,22 +141,6 @@ fn safe_characters(rules: &[Rule<'_>], ids: usize) -> Vec<(u64, Id)> {
         }
     }
     safe
-}
-
-/// Marks the two characters that meet in each merge.
-fn joints(rules: &[Rule<'_>]) -> Vec<u8> {
-    let mut bits = vec![0; (ASCII_JOINTS + HASHED_JOINTS) / 8];
-    let spellings = |it: Option<char>| it.into_iter().chain((it == Some(' ')).then_some(METASPACE));
-    for rule in rules {
-        let (left, right) = rule.token.split_at(rule.right.start);
-        for left in spellings(String::from_utf8_lossy(left).chars().next_back()) {
-            for right in spellings(String::from_utf8_lossy(right).chars().next()) {
-                let bit = joint(left.into(), right.into());
-                bits[bit / 8] |= 1 << (bit % 8);
-            }
-        }
-    }
-    bits
 }
 
 /// For each byte, the most text that a token which holds it can cover.

@@ -38,25 +38,21 @@ macro_rules! built_in {
 pub(crate) fn tokenizer(vocabulary: Vocabulary) -> Option<&'static dyn Tokenizer> {
     match vocabulary {
         #[cfg(feature = "o200k")]
-        Vocabulary::O200k => built_in!("o200k", Pattern::OpenAi(Dialect::O200K), as_it_is),
+        Vocabulary::O200k => built_in!("o200k", Pattern::OpenAi(Dialect::O200K), Bpe::count),
         #[cfg(feature = "cl100k")]
-        Vocabulary::Cl100k => built_in!("cl100k", Pattern::OpenAi(Dialect::CL100K), as_it_is),
+        Vocabulary::Cl100k => built_in!("cl100k", Pattern::OpenAi(Dialect::CL100K), Bpe::count),
         #[cfg(feature = "gemma")]
         Vocabulary::Gemma => built_in!("gemma", Pattern::Joints, gemma::count),
         #[cfg(feature = "tekken")]
-        Vocabulary::Tekken => built_in!("tekken", Pattern::OpenAi(Dialect::TEKKEN), as_it_is),
+        Vocabulary::Tekken => built_in!("tekken", Pattern::OpenAi(Dialect::TEKKEN), Bpe::count),
         #[cfg(feature = "deepseek")]
-        Vocabulary::DeepSeek => built_in!("deepseek", Pattern::DeepSeek, as_it_is),
+        Vocabulary::DeepSeek => built_in!("deepseek", Pattern::DeepSeek, Bpe::count),
         #[cfg(feature = "llama3")]
-        Vocabulary::Llama3 => built_in!("llama3", Pattern::OpenAi(Dialect::LLAMA3), as_it_is),
+        Vocabulary::Llama3 => built_in!("llama3", Pattern::OpenAi(Dialect::LLAMA3), Bpe::count),
         #[cfg(feature = "qwen")]
         Vocabulary::Qwen => built_in!("qwen", Pattern::OpenAi(Dialect::QWEN), qwen::count),
         _ => None,
     }
-}
-
-fn as_it_is(bpe: &Bpe, text: &str, limit: u64) -> Option<u64> {
-    bpe.count(&mut std::iter::once(text), limit)
 }
 
 impl Tokenizer for BuiltIn {

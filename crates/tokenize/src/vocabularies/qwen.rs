@@ -2,7 +2,6 @@
 
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
-use super::as_it_is;
 use crate::bpe::Bpe;
 
 /// Text is composed about this much at a time, so that a count with a limit can stop early.
@@ -14,9 +13,9 @@ pub(super) fn count(bpe: &Bpe, mut text: &str, limit: u64) -> Option<u64> {
         let chunk;
         (chunk, text) = text.split_at(chunk_end(text));
         total += if chunk.is_ascii() || is_nfc_quick(chunk.chars()) == IsNormalized::Yes {
-            as_it_is(bpe, chunk, limit - total)?
+            bpe.count(chunk, limit - total)?
         } else {
-            as_it_is(bpe, &chunk.nfc().collect::<String>(), limit - total)?
+            bpe.count(&chunk.nfc().collect::<String>(), limit - total)?
         };
     }
     Some(total)
