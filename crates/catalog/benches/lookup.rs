@@ -28,7 +28,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         "azure/team-prod-7",
         "no-such-model",
     ] {
-        time(&format!("resolve {name}"), 200, || name, |name| catalog.resolve(name, None));
+        time(&format!("resolve {name}"), 200, Catalog::builtin, |it| it.resolve(name, None));
     }
     let label = format!("decode all {} built-in models", catalog.models().len());
     time(&label, 10, Catalog::builtin, |catalog| (catalog.models().len(), catalog));

@@ -5,7 +5,7 @@ use std::{
 
 use willfit_core::{Facts, Host, Model, ModelId, NaiveDate};
 
-use crate::{Store, builtin, provider::Provider};
+use crate::{Store, builtin, provider::Provider, recent::Recent};
 
 /// Every layer of facts about models, and the providers that serve them.
 #[derive(Clone, Debug)]
@@ -19,9 +19,10 @@ pub struct Catalog {
     decoded: Decoded,
 }
 
-/// The lists of models that have been asked for since the last change.
+/// The models that have been asked for since the last change.
 #[derive(Clone, Debug, Default)]
 struct Decoded {
+    by_name: Recent,
     all: OnceLock<Vec<Arc<Model>>>,
     by_provider: OnceLock<BTreeMap<String, OnceLock<Vec<Arc<Model>>>>>,
 }
@@ -122,6 +123,10 @@ impl Catalog {
         models.sort_by(|a, b| a.id.cmp(&b.id));
         models.dedup_by(|a, b| a.id == b.id);
         models
+    }
+
+    pub(crate) fn recent(&self) -> &Recent {
+        &self.decoded.by_name
     }
 
     pub(crate) fn provider(&self, name: &str) -> Option<Provider<'_>> {

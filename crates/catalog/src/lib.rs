@@ -27,6 +27,7 @@ mod implied;
 mod layers;
 mod merge;
 mod provider;
+mod recent;
 mod resolve;
 mod spelling;
 mod store;

@@ -26,7 +26,8 @@ impl Catalog {
     /// [`Error::UnknownModel`] or [`Error::AmbiguousModel`] for a bare id that no provider or
     /// several list, and [`Error::Config`] for a `provider` or a `base_model` that does not exist.
     pub fn resolve(&self, name: &str, provider: Option<&str>) -> Result<Arc<Model>> {
-        self.assemble(self.locate(name, provider)?, &[]).map(Arc::new)
+        let resolve = || self.assemble(self.locate(name, provider)?, &[]);
+        self.recent().get_or_resolve(name, provider, resolve)
     }
 
     pub(crate) fn locate(&self, name: &str, provider: Option<&str>) -> Result<Found<'_>> {

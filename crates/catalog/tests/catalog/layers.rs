@@ -185,3 +185,16 @@ fn a_listing_is_ignored_once_its_provider_is_of_another_kind() {
     catalog.add_provider("local", Host::LlamaCpp);
     assert!(catalog.models().iter().all(|it| it.id.provider() != "local"));
 }
+
+#[test]
+fn a_name_that_was_resolved_before_follows_its_provider_and_later_changes() {
+    let original = Catalog::builtin();
+    let before = resolve(&original, "gpt-4o");
+    assert_eq!(original.resolve("gpt-4o", Some("azure")).unwrap().id, id("azure/gpt-4o"));
+    assert_eq!(resolve(&original, "gpt-4o"), before);
+
+    let mut changed = original.clone();
+    declare(&mut changed, "openai/gpt-4o", json!({"limits": {"max_output": 800}}));
+    assert_eq!(limits(&resolve(&changed, "gpt-4o"))[2], 800);
+    assert_eq!(resolve(&original, "gpt-4o"), before);
+}
