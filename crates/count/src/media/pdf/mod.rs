@@ -2,6 +2,7 @@
 
 mod font;
 mod lines;
+mod load;
 mod text;
 
 use std::cell::Cell;
@@ -9,7 +10,7 @@ use std::cell::Cell;
 use lopdf::{DecompressError, Dictionary, Document, LoadOptions, Object};
 use willfit_core::{Error, Result};
 
-use self::text::Extractor;
+use self::{load::load, text::Extractor};
 use super::Page;
 
 /// Five times what the most generous provider takes.
@@ -24,8 +25,7 @@ const US_LETTER: (f64, f64) = (612.0, 792.0);
 
 /// The pages, or `None` if the file is damaged or needs a password.
 pub(super) fn pages(mut bytes: Vec<u8>, unpacked: &Cell<usize>) -> Result<Option<Vec<Page>>> {
-    let options = LoadOptions::with_max_decompressed_size(MOST_TABLE_BYTES);
-    if let Some(pages) = read(&bytes, options.clone(), unpacked)? {
+    if let Some(pages) = read(load(&bytes, LoadOptions::default())?, unpacked)? {
         return Ok(Some(pages));
     }
     // Providers take files whose table of offsets is wrong. lopdf rebuilds it from the objects
@@ -33,14 +33,11 @@ pub(super) fn pages(mut bytes: Vec<u8>, unpacked: &Cell<usize>) -> Result<Option
     for at in memchr::memmem::find_iter(&bytes, b"endobj ").collect::<Vec<_>>() {
         bytes[at + "endobj".len()] = b'\n';
     }
-    read(&bytes, LoadOptions { force_reconstruct: true, ..options }, unpacked)
+    read(load(&bytes, LoadOptions { force_reconstruct: true, ..LoadOptions::default() })?, unpacked)
 }
 
-fn read(bytes: &[u8], options: LoadOptions, unpacked: &Cell<usize>) -> Result<Option<Vec<Page>>> {
-    let loaded = Document::load_mem_with_options(bytes, options);
-    let Some(document) = readable(loaded, MOST_TABLE_BYTES)?.filter(|it| !it.is_encrypted()) else {
-        return Ok(None);
-    };
+fn read(document: Option<Document>, unpacked: &Cell<usize>) -> Result<Option<Vec<Page>>> {
+    let Some(document) = document else { return Ok(None) };
     if document.page_iter().nth(MOST_PAGES).is_some() {
         return Err(Error::TooLarge { what: "a PDF", limit: MOST_PAGES as u64, unit: "pages" });
     }
