@@ -3,7 +3,7 @@ use std::{collections::BTreeMap, fmt, sync::Arc};
 use chrono::NaiveDate;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::Facts;
+use crate::{Capability, Facts};
 
 /// A model at a provider, with all that is known about it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,6 +33,21 @@ impl Model {
             sources: BTreeMap::new(),
             known: false,
             unlisted: false,
+        }
+    }
+
+    /// Whether its provider continues a plain prompt. If not, the prompt is sent, and so counted,
+    /// as one turn of a chat.
+    pub fn completes(&self) -> bool {
+        use Host::{Anthropic, Azure, DeepSeek, Gemini, Groq, Mistral, OpenAi, Vertex};
+        let stated = |capability| self.facts.capabilities.get(capability);
+        match self.host {
+            Anthropic | DeepSeek | Gemini | Groq | Mistral | Vertex => false,
+            // The completions route refuses chat models.
+            OpenAi | Azure => {
+                stated(Capability::Completion).unwrap_or(stated(Capability::Chat) != Some(true))
+            }
+            _ => true,
         }
     }
 }

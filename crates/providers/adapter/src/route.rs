@@ -35,13 +35,8 @@ impl Route {
     }
 
     pub(crate) fn body(&self, model: &Model, request: &Request, stream: bool) -> Result<String> {
-        let target = Target { model: &self.hosted(model), stream, max_tokens: request.max_tokens };
-        // A cap equal to the request's is taken to be in its body, but a plan may have changed it.
-        let mut request = Cow::Borrowed(request);
-        if request.max_tokens.is_some() && request.format() == Some(self.format) {
-            request.to_mut().max_tokens = None;
-        }
-        willfit_wire::render(&request, self.format, &target)
+        let target = Target { model: &self.hosted(model), stream, max_tokens: None };
+        willfit_wire::render(request, self.format, &target)
     }
 
     /// A caller who uses one provider's crate alone may not have set the model's host.

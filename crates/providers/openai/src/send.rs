@@ -1,7 +1,7 @@
 use std::num::NonZeroU64;
 
 use willfit_adapter::{Adapter, Http, Route, async_trait};
-use willfit_core::{BatchLimits, Capability, Format, Host, Model, Request, RequestKind, Result};
+use willfit_core::{BatchLimits, Format, Host, Model, Request, RequestKind, Result};
 
 use crate::OpenAi;
 
@@ -12,14 +12,11 @@ impl Adapter for OpenAi {
     }
 
     fn route(&self, model: &Model, request: &Request, _stream: bool) -> Option<Route> {
-        let chats = model.facts.capabilities.get(Capability::Chat) == Some(true);
-        let completes = model.facts.capabilities.get(Capability::Completion).unwrap_or(!chats);
         match (request.kind, request.format()) {
             (RequestKind::Chat, Some(Format::OpenAiResponses)) => {
                 Some(self.responses(&["responses"]))
             }
-            // The completions route refuses chat models.
-            (RequestKind::Completion, _) if !completes => None,
+            (RequestKind::Completion, _) if !model.completes() => None,
             (kind, _) => Some(Route::openai(self.http.url(&[]), Host::OpenAi, kind)),
         }
     }
