@@ -16,6 +16,8 @@ pub(super) struct Cutter<'a> {
     budget: u64,
     /// The request with the messages of the latest trial.
     trial: Request,
+    /// The other messages, in their places. They move to and fro, so each is copied only once.
+    aside: Vec<Option<Message>>,
 }
 
 impl<'a> Cutter<'a> {
@@ -26,7 +28,8 @@ impl<'a> Cutter<'a> {
         turns: &'a Turns,
         budget: u64,
     ) -> Self {
-        Self { counter, request, model, turns, budget, trial: request.clone() }
+        let aside = vec![None; request.messages.len()];
+        Self { counter, request, model, turns, budget, trial: request.clone(), aside }
     }
 
     /// The number of steps to drop, and the count of what is left. If nothing fits, that is all
@@ -121,9 +124,15 @@ impl<'a> Cutter<'a> {
     }
 
     fn load(&mut self, stays: impl Fn(&Turns, usize) -> bool) {
-        let messages = self.request.messages.iter().enumerate();
-        let kept = messages.filter(|&(at, _)| stays(self.turns, at));
-        self.trial.messages = kept.map(|(_, message)| message.clone()).collect();
+        let mut loaded = std::mem::take(&mut self.trial.messages).into_iter();
+        for (at, place) in self.aside.iter_mut().enumerate() {
+            let message = place.take().or_else(|| loaded.next());
+            if stays(self.turns, at) {
+                self.trial.messages.extend(message);
+            } else {
+                *place = message;
+            }
+        }
     }
 }
 
