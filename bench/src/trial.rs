@@ -133,11 +133,11 @@ pub(crate) fn serve(json: &str) -> Result<()> {
 
 fn conversation(contender: Contender, count: &mut Counter, bodies: Vec<String>) -> Result<()> {
     let engine = Engine::new();
-    for body in &bodies {
+    for body in bodies {
         if matches!(contender, Contender::Willfit) {
             black_box(engine.check(&engine.read(body, Route::default())?, Route::default())?);
         } else {
-            black_box(count_texts(count, &serde_json::from_str(body)?)?);
+            black_box(count_texts(count, &serde_json::from_str(&body)?)?);
         }
     }
     Ok(())

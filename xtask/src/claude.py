@@ -34,24 +34,36 @@ FRAGMENTS = [
 def seeded(count: int) -> Iterator[str]:
     chance = random.Random(3)
     for _ in range(count):
-        favourites = [*chance.sample(FRAGMENTS, chance.choice([3, 6, len(FRAGMENTS)])), " ", "'"]
+        favourites = [
+            *chance.sample(FRAGMENTS, chance.choice([3, 6, len(FRAGMENTS)])),
+            " ",
+            "'",
+        ]
         yield "".join(chance.choices(favourites, k=chance.choice([2, 4, 8, 30])))
 
 
 def recorded(path: Path) -> Iterator[str]:
     for line in path.read_bytes().splitlines():
         # ctok's class for a character that this Python does not know yet depends on the Python.
-        yield "".join(it for it in json.loads(line)[1] if unicodedata.category(it) != "Cn")
+        yield "".join(
+            it for it in json.loads(line)[1] if unicodedata.category(it) != "Cn"
+        )
 
 
 def case(text: str) -> str:
     # ctok counts whole messages, with special rules for their ends. Digits keep those away.
     text = f"1{text}1"
-    counts = {name: token_count(text, it) - frame for name, (it, frame) in GENERATIONS.items()}
+    counts = {
+        name: token_count(text, it) - frame for name, (it, frame) in GENERATIONS.items()
+    }
     return json.dumps([counts, text], separators=(",", ":"))
 
 
 if __name__ == "__main__":
-    texts = seeded(int(sys.argv[1])) if sys.argv[1].isdigit() else recorded(Path(sys.argv[1]))
+    texts = (
+        seeded(int(sys.argv[1]))
+        if sys.argv[1].isdigit()
+        else recorded(Path(sys.argv[1]))
+    )
     with Pool() as pool:
         print("\n".join(pool.map(case, texts)))

@@ -1,10 +1,11 @@
-//! `count --batch` on recorded requests, against LiteLLM. Both get only those that LiteLLM takes
-//! as they are and without fetching anything: bodies with `messages` and no media.
+//! `count --batch` on recorded requests, against LiteLLM. Both get those whose whole input is in
+//! the request, so that LiteLLM fetches nothing, and that it can be given as `messages`.
 
 use std::{fs, process::Command};
 
 use anyhow::Result;
 use serde_json::{Value, json};
+use willfit::{Engine, Format, RequestKind, Route, wire};
 
 use crate::{
     Bench,
@@ -14,7 +15,7 @@ use crate::{
 
 pub(super) fn measure(bench: &Bench) -> Result<Vec<Line>> {
     let Some(recordings) = &bench.recordings else { return Ok(Vec::new()) };
-    let mut lines = Vec::new();
+    let (engine, mut ours, mut theirs) = (Engine::new(), Vec::new(), Vec::new());
     for file in fs::read_dir(recordings.join("billed"))? {
         let path = file?.path();
         if path.extension().is_none_or(|extension| extension != "jsonl") {
@@ -22,29 +23,46 @@ pub(super) fn measure(bench: &Bench) -> Result<Vec<Line>> {
         }
         for line in fs::read_to_string(path)?.lines() {
             let it: Value = serde_json::from_str(line)?;
-            if it["request"]["messages"].is_array()
-                && ["text", "tools", "schema"].iter().any(|group| it["group"] == *group)
-            {
-                lines.push(
+            let is_whole =
+                ["text", "tools", "schema", "media"].iter().any(|group| it["group"] == *group);
+            if let Some(body) = is_whole.then(|| for_litellm(&engine, line, &it)).flatten() {
+                ours.push(
                     json!({"model": it["model"], "format": it["format"], "request": it["request"]})
                         .to_string(),
                 );
+                theirs.push(json!({"model": it["model"], "request": body}).to_string());
             }
         }
     }
-    bench.write("billed.jsonl", lines.join("\n"))?;
+    let requests = ours.len();
+    bench.write("billed.jsonl", ours.join("\n"))?;
+    bench.write("billed-chat.jsonl", theirs.join("\n"))?;
     bench.write("empty.jsonl", "")?;
     let ours = bench.run("count --batch billed.jsonl")?.seconds
         - bench.run("count --batch empty.jsonl")?.seconds;
 
     let mut litellm = Command::new(&bench.python);
-    litellm.args(["-c", include_str!("batch.py")]).arg(bench.scratch().join("billed.jsonl"));
+    litellm
+        .args(["-c", include_str!("batch_peer.py")])
+        .arg(bench.scratch().join("billed-chat.jsonl"));
     litellm.env_clear().envs([("LITELLM_LOCAL_MODEL_COST_MAP", "True"), ("HF_HUB_OFFLINE", "1")]);
     Ok(vec![Line {
-        work: format!("`count --batch`, {} recorded requests", lines.len()),
+        work: format!("`count --batch`, {requests} recorded requests"),
         peer: "LiteLLM".into(),
         figures: [ours, best(bench, &mut [litellm])?[0].0],
         unit: Unit::Time,
         targets: [20.0, 50.0],
     }])
+}
+
+/// The body with `messages`. Translating it is done here, off LiteLLM's clock.
+fn for_litellm(engine: &Engine, line: &str, recording: &Value) -> Option<Value> {
+    if recording["request"]["messages"].is_array() {
+        return Some(recording["request"].clone());
+    }
+    let (request, _) = willfit::Line::parse(line).ok()?.request(engine, &Route::default()).ok()?;
+    let target =
+        wire::Target { model: &*engine.model("gpt-5.4").ok()?, stream: false, max_tokens: None };
+    let body = wire::render(&request, Format::OpenAiChat, &target).ok();
+    serde_json::from_str(&body.filter(|_| request.kind == RequestKind::Chat)?).ok()
 }

@@ -18,7 +18,7 @@ pub(super) fn measure(bench: &Bench) -> Result<Vec<Line>> {
     for (name, body) in
         [("an agent's", corpus.agent(10, 12, 6900)), ("a chat's", corpus.chat(50, 1000))]
     {
-        lines.push(select(bench, &engine, name, &body)?);
+        lines.extend(select(bench, &engine, name, &body)?);
     }
     let request = engine.read_value(&corpus.chat(2000, 200), Route::default())?;
     let tokens = engine.count(&request, Route::default())?.tokens;
@@ -34,8 +34,14 @@ pub(super) fn measure(bench: &Bench) -> Result<Vec<Line>> {
     Ok(lines)
 }
 
-/// The counts that a choice cannot do without are one for each family and vocabulary.
-fn select(bench: &Bench, engine: &Engine, name: &str, body: &serde_json::Value) -> Result<Line> {
+/// Against the candidates' counts and, more strictly, against one count for each family and
+/// vocabulary, as if all the models of a family rendered a request alike.
+fn select(
+    bench: &Bench,
+    engine: &Engine,
+    name: &str,
+    body: &serde_json::Value,
+) -> Result<[Line; 2]> {
     let request = engine.read_value(body, Route::default())?;
     let select = |engine: &Engine| {
         engine.select(&Criteria::default().into(), Some(Operation::Chat), Some(&request))
@@ -45,6 +51,8 @@ fn select(bench: &Bench, engine: &Engine, name: &str, body: &serde_json::Value) 
     ensure!(counted.len() >= 1000, "only {} candidates are counted", counted.len());
     let mut models =
         counted.iter().map(|it| engine.model(it.model.as_str())).collect::<Result<Vec<_>, _>>()?;
+    let all: Vec<_> = models.iter().map(|model| &**model).collect();
+    let each = timed(bench, engine, |it| Ok(it.counter().count_each(&request, &all)))?;
     let mut seen = HashSet::new();
     models.retain(|model| {
         seen.insert((model.facts.counting.family, model.facts.counting.vocabulary))
@@ -57,13 +65,10 @@ fn select(bench: &Bench, engine: &Engine, name: &str, body: &serde_json::Value) 
             .collect::<Result<Vec<_>, _>>()?)
     })?;
     let work = format!("Choosing among {} models for {name} 100 KB", counted.len());
-    let bound = format!("1.5 times its {} counts", models.len());
-    Ok(Line::within(
-        &work,
-        timed(bench, engine, |it| Ok(select(it)))?,
-        (&bound, 1.5 * counts),
-        Unit::Time,
-    ))
+    let choice = timed(bench, engine, |it| Ok(select(it)))?;
+    let few = format!("1.5 times {} counts, one a family", models.len());
+    let bounds = [("1.5 times their counts", 1.5 * each), (&few, 1.5 * counts)];
+    Ok(bounds.map(|bound| Line::within(&work, choice, bound, Unit::Time)))
 }
 
 /// The least CPU time of `work`, each time on an engine that remembers no message.

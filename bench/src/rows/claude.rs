@@ -18,7 +18,7 @@ pub(super) fn measure(bench: &Bench) -> Result<Vec<Line>> {
         for text in ["prose", "code"] {
             let trial = Trial::new(bench, vocabulary, Work::Chunks, text);
             let mut ctok = Command::new(&bench.python);
-            ctok.args(["-c", include_str!("claude.py"), version]).arg(trial.text());
+            ctok.args(["-c", include_str!("claude_peer.py"), version]).arg(trial.text());
             let outcomes = best(bench, &mut [trial.command(Contender::Willfit)?, ctok])?;
             lines.push(Line {
                 work: format!("{vocabulary}, {text}"),
