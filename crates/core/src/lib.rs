@@ -20,6 +20,7 @@ mod capability;
 mod count;
 mod counting;
 mod error;
+mod extra;
 mod facts;
 mod failure;
 mod listing;
@@ -42,6 +43,7 @@ pub use crate::{
     error::{
         Error, ErrorReport, LimitKind, OverBudget, Result, TokenLimitReached, UnsupportedFeature,
     },
+    extra::Extra,
     facts::{BatchLimits, Facts, Hosting, Limits, Overflow},
     failure::{Failure, FailureClass},
     listing::{ListedModel, Listing},
@@ -52,7 +54,7 @@ pub use crate::{
     price::{Prices, Rates, Tier, Usage},
     reply::{Embeddings, Finish, Reply, StreamEvent},
     request::{
-        EmbeddingInput, Extra, Format, Origin, OutputFormat, Reasoning, ReasoningMode, Request,
+        EmbeddingInput, Format, Origin, OutputFormat, Reasoning, ReasoningMode, Request,
         RequestKind,
     },
     tool::{Dialect, Schema, Tool, ToolChoice, ToolKind},

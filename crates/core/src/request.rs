@@ -1,14 +1,6 @@
 use std::{fmt, sync::Arc};
 
-use serde_json::{Map, Value};
-
-use crate::{Content, Message, RequestBuilder, Schema, Tool, ToolChoice};
-
-/// The fields of a JSON object that have no place of their own, in the body's order and spelling.
-///
-/// Nulls are left out. What remains of a nested object stays under that object's name, as in
-/// `{"output_config": {"task_budget": …}}` or `{"generationConfig": {"temperature": 0}}`.
-pub type Extra = Map<String, Value>;
+use crate::{Content, Extra, Message, RequestBuilder, Schema, Tool, ToolChoice};
 
 /// An LLM request, whichever provider's format it was written in.
 #[derive(Clone, Debug, Default, PartialEq)]

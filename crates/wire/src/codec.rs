@@ -1,10 +1,10 @@
 //! What every format provides, and the one place that knows which formats are compiled in.
 
 use serde_json::Value;
-use willfit_core::{Error, Extra, Format, Request, Result, Usage};
+use willfit_core::{Error, Format, Request, Result, Usage};
 
 use crate::{
-    json::{Object, Parsed, Patch},
+    json::{JsonMap, Object, Parsed, Patch},
     read::Body,
     render::Job,
     reply::{Assembler, ReplyError, Turn},
@@ -14,7 +14,7 @@ pub(crate) struct Codec {
     /// Takes from a body's fields all that has a place in a request, and leaves the rest.
     pub(crate) read: fn(&mut Object<'_>, &Body) -> Parsed<Request>,
     /// Writes a request's content as a new body.
-    pub(crate) write: fn(&Job<'_>) -> Result<Extra>,
+    pub(crate) write: fn(&Job<'_>) -> Result<JsonMap>,
     /// Sets the model, the cap and the flags of a body that is in this format.
     pub(crate) for_sending: Edit,
     /// Turns such a body into that of the provider's counting endpoint, if it has one.

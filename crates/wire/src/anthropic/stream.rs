@@ -1,9 +1,9 @@
 use std::collections::BTreeMap;
 
 use serde_json::Value;
-use willfit_core::Extra;
 
 use crate::{
+    json::JsonMap,
     render::{Fields, object},
     reply::{Assembler, Events, into_object, merge},
 };
@@ -12,14 +12,14 @@ const GROWING: &[&str] = &["citations", "content", "partial_json", "signature", 
 
 #[derive(Default)]
 pub(super) struct Stream {
-    message: Extra,
+    message: JsonMap,
     /// A map, so that a huge index costs no more than a small one.
-    blocks: BTreeMap<Option<u64>, Extra>,
+    blocks: BTreeMap<Option<u64>, JsonMap>,
     is_done: bool,
 }
 
 impl Assembler for Stream {
-    fn push(&mut self, mut event: Extra, events: &mut Events) {
+    fn push(&mut self, mut event: JsonMap, events: &mut Events) {
         let index = event.get("index").and_then(Value::as_u64);
         let kind = event.swap_remove("type").unwrap_or_default();
         let mut take = |name| into_object(event.swap_remove(name)).unwrap_or_default();
@@ -51,7 +51,7 @@ impl Assembler for Stream {
 }
 
 impl Stream {
-    fn grow(&mut self, index: Option<u64>, delta: Extra, events: &mut Events) {
+    fn grow(&mut self, index: Option<u64>, delta: JsonMap, events: &mut Events) {
         events.thought(delta.get("thinking"));
         events.text(delta.get("text"));
         merge(self.blocks.entry(index).or_insert_with(object), delta, GROWING);
@@ -59,7 +59,7 @@ impl Stream {
 }
 
 /// Input that does not parse stays a string, which marks the call as cut off.
-fn with_input(mut block: Extra) -> Extra {
+fn with_input(mut block: JsonMap) -> JsonMap {
     match block.shift_remove("partial_json") {
         Some(Value::String(json)) if !json.is_empty() => {
             let input = serde_json::from_str(&json).unwrap_or(Value::String(json));

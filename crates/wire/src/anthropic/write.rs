@@ -1,17 +1,20 @@
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::{Value, json};
 use willfit_core::{
-    Content, Extra, Media, MediaKind, MediaSource, OutputFormat, Part, ReasoningMode, RequestKind,
-    Result, Role, Thought, Tool, ToolChoice, ToolKind,
+    Content, Media, MediaKind, MediaSource, OutputFormat, Part, ReasoningMode, RequestKind, Result,
+    Role, Thought, Tool, ToolChoice, ToolKind,
 };
 
-use crate::render::{
-    Fields, Job,
-    content::{self, CallIds},
-    media, object,
+use crate::{
+    json::JsonMap,
+    render::{
+        Fields, Job,
+        content::{self, CallIds},
+        media, object,
+    },
 };
 
-pub(super) fn body(job: &Job<'_>) -> Result<Extra> {
+pub(super) fn body(job: &Job<'_>) -> Result<JsonMap> {
     let request = job.request;
     job.refuse_if(request.kind == RequestKind::Embeddings, "an embedding request")?;
     job.refuse_if(request.output == Some(OutputFormat::Json), "JSON output without a schema")?;
@@ -50,7 +53,7 @@ fn thinking(job: &Job<'_>) -> Option<Value> {
     })
 }
 
-fn tool(job: &Job<'_>, tool: &Tool) -> Result<Extra> {
+fn tool(job: &Job<'_>, tool: &Tool) -> Result<JsonMap> {
     let written = object().with("name", &*tool.name);
     let written = match &tool.kind {
         ToolKind::Function => {
@@ -70,7 +73,7 @@ fn tool(job: &Job<'_>, tool: &Tool) -> Result<Extra> {
     job.carry(&tool.extra, written.with("cache_control", content::cache_control(tool.cache)))
 }
 
-fn tool_choice(job: &Job<'_>) -> Result<Option<Extra>> {
+fn tool_choice(job: &Job<'_>) -> Result<Option<JsonMap>> {
     let request = job.request;
     let one_at_a_time = request.parallel_tool_calls == Some(false) && !request.tools.is_empty();
     let (kind, name) = match &request.tool_choice {
@@ -91,7 +94,7 @@ fn blocks<'p>(
     job: &Job<'_>,
     ids: &mut CallIds,
     parts: impl IntoIterator<Item = &'p Part>,
-) -> Result<Vec<Extra>> {
+) -> Result<Vec<JsonMap>> {
     let written = |part: &Part| {
         let block =
             block(job, ids, part)?.with("cache_control", content::cache_control(part.cache));
@@ -100,7 +103,7 @@ fn blocks<'p>(
     parts.into_iter().map(written).collect()
 }
 
-fn block(job: &Job<'_>, ids: &mut CallIds, part: &Part) -> Result<Extra> {
+fn block(job: &Job<'_>, ids: &mut CallIds, part: &Part) -> Result<JsonMap> {
     let of_type = |kind: &str| object().with("type", kind);
     Ok(match &part.content {
         Content::Text(_) | Content::Json(_) => {

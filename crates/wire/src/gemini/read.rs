@@ -94,9 +94,9 @@ fn tool_group(json: Json<'_>) -> Parsed<Vec<Tool>> {
     let mut group = json.object()?;
     let mut tools =
         group.get("functionDeclarations", |it| it.one_or_list(function))?.unwrap_or_default();
-    tools.extend(group.into_extra().into_iter().map(|(kind, settings)| Tool {
-        kind: ToolKind::Hosted(kind),
-        extra: settings.as_object().cloned().unwrap_or_default(),
+    tools.extend(group.into_extra().iter().map(|(kind, settings)| Tool {
+        kind: ToolKind::Hosted(kind.clone()),
+        extra: settings.as_object().cloned().into_iter().flatten().collect(),
         ..Tool::default()
     }));
     Ok(tools)

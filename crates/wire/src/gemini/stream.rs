@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
-use willfit_core::Extra;
 
 use crate::{
+    json::JsonMap,
     render::Fields,
     reply::{Assembler, Events, into_object, merge, objects},
 };
@@ -9,13 +9,13 @@ use crate::{
 /// Each event is a whole response that holds the next parts.
 #[derive(Default)]
 pub(super) struct Stream {
-    envelope: Extra,
-    candidate: Extra,
-    parts: Vec<Extra>,
+    envelope: JsonMap,
+    candidate: JsonMap,
+    parts: Vec<JsonMap>,
 }
 
 impl Assembler for Stream {
-    fn push(&mut self, mut event: Extra, events: &mut Events) {
+    fn push(&mut self, mut event: JsonMap, events: &mut Events) {
         let candidates = objects(event.swap_remove("candidates"));
         merge(&mut self.envelope, event, &[]);
         for mut first in candidates.filter(|it| it.get("index").and_then(Value::as_u64) <= Some(0))
@@ -40,8 +40,9 @@ impl Assembler for Stream {
 }
 
 impl Stream {
-    fn part(&mut self, part: Extra, events: &mut Events) {
-        let is_thought = |part: &Extra| part.get("thought").is_some_and(|thought| thought == true);
+    fn part(&mut self, part: JsonMap, events: &mut Events) {
+        let is_thought =
+            |part: &JsonMap| part.get("thought").is_some_and(|thought| thought == true);
         if is_thought(&part) {
             events.thought(part.get("text"));
         } else {
@@ -49,7 +50,7 @@ impl Stream {
         }
         // A signature closes the text that it signs.
         let is_open =
-            |last: &Extra| last.contains_key("text") && !last.contains_key("thoughtSignature");
+            |last: &JsonMap| last.contains_key("text") && !last.contains_key("thoughtSignature");
         match self.parts.last_mut() {
             Some(last)
                 if is_open(last)

@@ -1,16 +1,19 @@
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::{Value, json};
 use willfit_core::{
-    Content, Dialect, Extra, Media, MediaSource, Message, OutputFormat, Part, ReasoningMode,
-    RequestKind, Result, Role, Schema, Thought, Tool, ToolChoice, ToolKind, ToolResult,
+    Content, Dialect, Media, MediaSource, Message, OutputFormat, Part, ReasoningMode, RequestKind,
+    Result, Role, Schema, Thought, Tool, ToolChoice, ToolKind, ToolResult,
 };
 
-use crate::render::{Fields, Job, content, media, object};
+use crate::{
+    json::JsonMap,
+    render::{Fields, Job, content, media, object},
+};
 
 /// What Google documents as the signature of a call that its model did not make.
 const UNSIGNED: &str = "skip_thought_signature_validator";
 
-pub(super) fn body(job: &Job<'_>) -> Result<Extra> {
+pub(super) fn body(job: &Job<'_>) -> Result<JsonMap> {
     let request = job.request;
     if request.kind == RequestKind::Embeddings {
         let is_mixed = request.extra.contains_key("requests");
@@ -40,7 +43,7 @@ pub(super) fn body(job: &Job<'_>) -> Result<Extra> {
         .with_filled("generationConfig", generation_config(job)?))
 }
 
-fn generation_config(job: &Job<'_>) -> Result<Extra> {
+fn generation_config(job: &Job<'_>) -> Result<JsonMap> {
     let request = job.request;
     let is_set_twice = request.reasoning.budget.is_some() && request.reasoning.effort.is_some();
     job.refuse_if(is_set_twice, "both a budget and an effort for thinking")?;
@@ -67,7 +70,7 @@ fn thinking(job: &Job<'_>) -> Option<Value> {
     })
 }
 
-fn tools(job: &Job<'_>) -> Result<Vec<Extra>> {
+fn tools(job: &Job<'_>) -> Result<Vec<JsonMap>> {
     let (mut functions, mut groups) = (Vec::new(), Vec::new());
     for tool in &job.request.tools {
         match &tool.kind {
@@ -84,7 +87,7 @@ fn tools(job: &Job<'_>) -> Result<Vec<Extra>> {
     Ok(groups)
 }
 
-fn declaration(tool: &Tool) -> Extra {
+fn declaration(tool: &Tool) -> JsonMap {
     let written = object().with("name", &*tool.name).with("description", tool.description.clone());
     match tool.parameters.clone() {
         Some(Schema { value, dialect: Dialect::OpenApi }) => written.with("parameters", value),
@@ -105,7 +108,7 @@ fn tool_config(choice: &ToolChoice) -> Value {
     json!({"functionCallingConfig": object().with("mode", mode).with_filled("allowedFunctionNames", names)})
 }
 
-fn parts(job: &Job<'_>, turn: &[Message]) -> Result<Vec<Extra>> {
+fn parts(job: &Job<'_>, turn: &[Message]) -> Result<Vec<JsonMap>> {
     let written = content::filled_parts(turn).into_iter().map(|it| part(job, it));
     let mut parts = written.collect::<Result<Vec<_>>>()?;
     // From Gemini 3 on, the first call of a turn is rejected without a signature.
@@ -120,7 +123,7 @@ fn parts(job: &Job<'_>, turn: &[Message]) -> Result<Vec<Extra>> {
     Ok(parts)
 }
 
-fn part(job: &Job<'_>, part: &Part) -> Result<Extra> {
+fn part(job: &Job<'_>, part: &Part) -> Result<JsonMap> {
     let written = match &part.content {
         Content::Text(_) | Content::Json(_) => object().with("text", content::text(&part.content)),
         Content::Thought(Thought { text, signature: None, encrypted: None }) => {
@@ -138,7 +141,7 @@ fn part(job: &Job<'_>, part: &Part) -> Result<Extra> {
 }
 
 /// A response is an object, with text under the keys that Google documents for it.
-fn response(job: &Job<'_>, result: &ToolResult) -> Result<Extra> {
+fn response(job: &Job<'_>, result: &ToolResult) -> Result<JsonMap> {
     let name =
         result.name.as_deref().ok_or_else(|| job.refuse("a tool result without its call"))?;
     let (attached, answer): (Vec<_>, Vec<_>) =
@@ -157,7 +160,7 @@ fn response(job: &Job<'_>, result: &ToolResult) -> Result<Extra> {
     Ok(named.with("response", response).with_filled("parts", attached))
 }
 
-fn media_part(job: &Job<'_>, media: &Media) -> Result<Extra> {
+fn media_part(job: &Job<'_>, media: &Media) -> Result<JsonMap> {
     let inline = |mime: &str, data: &str| {
         object().with("inlineData", json!({"mimeType": mime, "data": data}))
     };

@@ -20,6 +20,9 @@ pub(crate) use self::{
     patch::Patch,
 };
 
+/// An owned object, as bodies are written and streams are gathered.
+pub(crate) type JsonMap = serde_json::Map<String, Value>;
+
 #[derive(Clone, Debug)]
 pub(crate) enum Json<'a> {
     Null,

@@ -3,7 +3,7 @@ use std::borrow::Cow;
 use serde_json::Value;
 use willfit_core::Extra;
 
-use super::{Fault, Json, Parsed};
+use super::{Fault, Json, JsonMap, Parsed};
 
 /// The fields of an object that have not been read yet, in order.
 ///
@@ -152,8 +152,8 @@ impl<'a> Object<'a> {
     }
 }
 
-impl<'a> From<&'a Extra> for Object<'a> {
-    fn from(fields: &'a Extra) -> Self {
+impl<'a> From<&'a JsonMap> for Object<'a> {
+    fn from(fields: &'a JsonMap) -> Self {
         Self(fields.iter().map(|(name, value)| (name.into(), value.into())).collect())
     }
 }

@@ -1,14 +1,16 @@
 use serde_json::Value;
-use willfit_core::Extra;
 
-use crate::reply::{Assembler, Events, merge};
+use crate::{
+    json::JsonMap,
+    reply::{Assembler, Events, merge},
+};
 
 /// Each line is a whole reply that holds the next text.
 #[derive(Default)]
-pub(super) struct Stream(Extra);
+pub(super) struct Stream(JsonMap);
 
 impl Assembler for Stream {
-    fn push(&mut self, line: Extra, events: &mut Events) {
+    fn push(&mut self, line: JsonMap, events: &mut Events) {
         let (message, text) = match line.get("message") {
             Some(Value::Object(message)) => (message, "content"),
             _ => (&line, "response"),

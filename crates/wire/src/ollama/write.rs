@@ -1,12 +1,15 @@
 use serde_json::{Value, json};
 use willfit_core::{
-    Content, Extra, Media, MediaKind, MediaSource, Part, ReasoningMode, RequestKind, Result, Role,
+    Content, Media, MediaKind, MediaSource, Part, ReasoningMode, RequestKind, Result, Role,
     Thought, Tool, ToolChoice, ToolKind,
 };
 
-use crate::render::{Fields, Job, content, media, object};
+use crate::{
+    json::JsonMap,
+    render::{Fields, Job, content, media, object},
+};
 
-pub(super) fn body(job: &Job<'_>) -> Result<Extra> {
+pub(super) fn body(job: &Job<'_>) -> Result<JsonMap> {
     let request = job.request;
     let body = object().with("model", job.model());
     let body = match request.kind {
@@ -23,7 +26,7 @@ pub(super) fn body(job: &Job<'_>) -> Result<Extra> {
 }
 
 /// A prompt is raw, and so continued and not answered, unless it says how to frame it.
-fn prompt(job: &Job<'_>, body: Extra) -> Result<Extra> {
+fn prompt(job: &Job<'_>, body: JsonMap) -> Result<JsonMap> {
     let request = job.request;
     let [prompt] = &job.texts(content::parts(&request.messages))?[..] else {
         return Err(job.refuse("a completion of several texts"));
@@ -43,14 +46,14 @@ fn think(job: &Job<'_>) -> Result<Option<Value>> {
     })
 }
 
-fn tool(job: &Job<'_>, tool: &Tool) -> Result<Extra> {
+fn tool(job: &Job<'_>, tool: &Tool) -> Result<JsonMap> {
     if tool.kind != ToolKind::Function {
         return Err(job.refuse_tool(tool));
     }
     job.carry(&tool.extra, object().with("type", "function").with("function", job.function(tool)))
 }
 
-fn messages(job: &Job<'_>) -> Result<Vec<Extra>> {
+fn messages(job: &Job<'_>) -> Result<Vec<JsonMap>> {
     let mut messages = Vec::new();
     for turn in content::turns(&job.request.messages) {
         let (mut rest, before) = (Vec::new(), messages.len());
@@ -77,7 +80,7 @@ fn message<'p>(
     job: &Job<'_>,
     role: Role,
     parts: impl IntoIterator<Item = &'p Part>,
-) -> Result<Extra> {
+) -> Result<JsonMap> {
     let (mut texts, mut thoughts) = (Vec::new(), Vec::new());
     let (mut images, mut calls) = (Vec::new(), Vec::new());
     for part in parts {

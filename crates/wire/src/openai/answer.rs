@@ -2,10 +2,13 @@
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::{Value, json};
-use willfit_core::{Content, Embeddings, Extra, Finish, Reply, Request, StreamEvent, Usage};
+use willfit_core::{Content, Embeddings, Finish, Reply, Request, StreamEvent, Usage};
 
 use super::write;
-use crate::render::{Fields, object};
+use crate::{
+    json::JsonMap,
+    render::{Fields, object},
+};
 
 /// Writes one reply as a Chat Completions answer, whole or in chunks.
 ///
@@ -79,14 +82,14 @@ impl ChatAnswer {
         chunks
     }
 
-    fn chunk(&mut self, delta: Extra, finish_reason: Option<&str>) -> Value {
+    fn chunk(&mut self, delta: JsonMap, finish_reason: Option<&str>) -> Value {
         let is_first = !std::mem::replace(&mut self.has_begun, true);
         let delta = delta.with("role", is_first.then_some("assistant"));
         self.envelope(CHUNK, [json!({"index": 0, "delta": delta, "finish_reason": finish_reason})])
             .into()
     }
 
-    fn envelope(&self, kind: &str, choices: impl Into<Vec<Value>>) -> Extra {
+    fn envelope(&self, kind: &str, choices: impl Into<Vec<Value>>) -> JsonMap {
         object()
             .with("id", &*self.id)
             .with("object", kind)
@@ -95,7 +98,7 @@ impl ChatAnswer {
             .with("choices", choices.into())
     }
 
-    fn calls(&self, reply: &Reply) -> impl Iterator<Item = Extra> {
+    fn calls(&self, reply: &Reply) -> impl Iterator<Item = JsonMap> {
         reply.tool_calls.iter().zip(0..).map(|(call, at): (_, u32)| {
             let id = call.id.clone().unwrap_or_else(|| format!("call_{at}_{}", self.id));
             write::nested_call(call, id)

@@ -1,11 +1,12 @@
 //! Embeddings.
 
 use serde_json::{Value, json};
-use willfit_core::{EmbeddingInput, Extra, RequestKind, Result};
+use willfit_core::{EmbeddingInput, RequestKind, Result};
 
 use super::CHAT;
 use crate::{
     codec::Codec,
+    json::JsonMap,
     read::settings,
     render::{Fields, Job, object},
 };
@@ -18,7 +19,7 @@ pub(crate) const EMBED: Codec = Codec {
     ..CHAT
 };
 
-fn write(job: &Job<'_>) -> Result<Extra> {
+fn write(job: &Job<'_>) -> Result<JsonMap> {
     job.refuse_if(job.request.kind != RequestKind::Embeddings, "a conversation")?;
     let inputs = job.request.inputs.iter().map(|input| match input {
         EmbeddingInput::Text(text) => json!(text),

@@ -2,20 +2,23 @@
 
 use serde_json::Value;
 use willfit_core::{
-    Arguments, Capability, Extra, Media, MediaSource, OutputFormat, ReasoningMode, Result,
-    ToolCall, ToolChoice,
+    Arguments, Capability, Media, MediaSource, OutputFormat, ReasoningMode, Result, ToolCall,
+    ToolChoice,
 };
 
-use crate::render::{Fields, Job, media, object};
+use crate::{
+    json::JsonMap,
+    render::{Fields, Job, media, object},
+};
 
 /// Chat Completions nests an object's fields under its type, and Responses does not.
-pub(super) type Tag = fn(&str, Extra) -> Extra;
+pub(super) type Tag = fn(&str, JsonMap) -> JsonMap;
 
-pub(super) fn nested(kind: &str, fields: Extra) -> Extra {
+pub(super) fn nested(kind: &str, fields: JsonMap) -> JsonMap {
     object().with("type", kind).with(kind, fields)
 }
 
-pub(super) fn flat(kind: &str, fields: Extra) -> Extra {
+pub(super) fn flat(kind: &str, fields: JsonMap) -> JsonMap {
     object().with("type", kind).into_iter().chain(fields).collect()
 }
 
@@ -34,7 +37,7 @@ pub(super) fn tool_choice(job: &Job<'_>, tag: Tag) -> Option<Value> {
     })
 }
 
-pub(super) fn output_format(job: &Job<'_>, tag: Tag) -> Option<Extra> {
+pub(super) fn output_format(job: &Job<'_>, tag: Tag) -> Option<JsonMap> {
     Some(match job.request.output.as_ref()? {
         OutputFormat::Json => object().with("type", "json_object"),
         OutputFormat::Schema { name, description, schema, strict } => {
@@ -62,14 +65,14 @@ pub(super) fn effort(job: &Job<'_>) -> Result<Option<String>> {
 }
 
 /// A call's name and arguments, and whether it is of a custom tool.
-pub(super) fn call(call: &ToolCall) -> (Extra, bool) {
+pub(super) fn call(call: &ToolCall) -> (JsonMap, bool) {
     let is_custom = matches!(call.arguments, Arguments::Freeform(_));
     let field = if is_custom { "input" } else { "arguments" };
     (object().with("name", &*call.name).with(field, call.arguments.to_text()), is_custom)
 }
 
 /// A file by its id or its data, under the name that OpenAI requires.
-pub(super) fn file(job: &Job<'_>, media: &Media) -> Result<Extra> {
+pub(super) fn file(job: &Job<'_>, media: &Media) -> Result<JsonMap> {
     if let Some(id) = job.file_id(media) {
         return Ok(object().with("file_id", id));
     }
@@ -78,7 +81,7 @@ pub(super) fn file(job: &Job<'_>, media: &Media) -> Result<Extra> {
     Ok(object().with("filename", name).with("file_data", job.url(media)?))
 }
 
-pub(super) fn audio(job: &Job<'_>, media: &Media) -> Result<Extra> {
+pub(super) fn audio(job: &Job<'_>, media: &Media) -> Result<JsonMap> {
     let MediaSource::Inline(data) = &media.source else { return Err(job.refuse_media(media)) };
     let format = match job.required_mime(media)?.trim_start_matches("audio/") {
         "mpeg" => "mp3",
@@ -94,7 +97,7 @@ pub(super) fn detail(media: &Media) -> Option<&str> {
 }
 
 /// An entry of `tool_calls`.
-pub(super) fn nested_call(tool_call: &ToolCall, id: String) -> Extra {
+pub(super) fn nested_call(tool_call: &ToolCall, id: String) -> JsonMap {
     let (fields, is_custom) = call(tool_call);
     nested(if is_custom { "custom" } else { "function" }, fields).with("id", id)
 }

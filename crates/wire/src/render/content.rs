@@ -7,13 +7,13 @@ use std::{
 
 use serde_json::{Value, json};
 use willfit_core::{
-    Arguments, CacheTtl, Content, EmbeddingInput, Error, Extra,
+    Arguments, CacheTtl, Content, EmbeddingInput, Error,
     Format::{self, Anthropic, Gemini, OpenAiChat, OpenAiResponses},
     Message, Part, Result, Role, Tool, ToolCall, ToolKind, ToolResult,
 };
 
 use super::{Job, fields::is_blank};
-use crate::json::spells;
+use crate::{json::JsonMap, json::spells};
 
 /// Fields of messages, parts and tools that bear on the reply, and the formats that have them.
 const BINDING: &[(&str, &[Format])] = &[
@@ -46,7 +46,7 @@ const BOOKKEEPING: &[(&str, &[Format])] = &[
 
 impl Job<'_> {
     /// Adds to `written` those of `extra` that the format takes, and refuses any that matter.
-    pub(crate) fn carry(&self, extra: &Extra, mut written: Extra) -> Result<Extra> {
+    pub(crate) fn carry(&self, extra: &JsonMap, mut written: JsonMap) -> Result<JsonMap> {
         for (name, value) in extra.iter().filter(|(_, it)| !is_blank(it) && **it != false) {
             let takes = |table: &[(&str, &[Format])]| {
                 let row = table.iter().find(|(field, _)| spells(name, field));
@@ -68,14 +68,14 @@ impl Job<'_> {
     }
 
     /// Carries the other fields of all the messages of a turn.
-    pub(crate) fn carry_turn(&self, turn: &[Message], written: Extra) -> Result<Extra> {
+    pub(crate) fn carry_turn(&self, turn: &[Message], written: JsonMap) -> Result<JsonMap> {
         let is_named = turn.iter().any(|message| message.name.is_some());
         self.refuse_if(is_named && self.format != OpenAiChat, "a message's `name`")?;
         turn.iter().try_fold(written, |written, message| self.carry(&message.extra, written))
     }
 
     /// A part that willfit does not know, as it was written.
-    pub(crate) fn as_written(&self, content: &Content) -> Result<Extra> {
+    pub(crate) fn as_written(&self, content: &Content) -> Result<JsonMap> {
         match content {
             Content::Other { value: Value::Object(part), .. } if self.is_native() => {
                 Ok(part.clone())
@@ -118,7 +118,7 @@ impl Job<'_> {
         parts: impl IntoIterator<Item = &'p Part>,
     ) -> Result<Vec<String>> {
         let text = |part: &Part| {
-            self.carry(&part.extra, Extra::new())?;
+            self.carry(&part.extra, JsonMap::new())?;
             text(&part.content).ok_or_else(|| self.refuse_content(&part.content))
         };
         parts.into_iter().map(text).collect()
@@ -161,7 +161,7 @@ pub(crate) fn text(content: &Content) -> Option<String> {
 }
 
 /// A list of parts, or the text alone if they are one plain text.
-pub(crate) fn string_or_parts(mut parts: Vec<Extra>) -> Value {
+pub(crate) fn string_or_parts(mut parts: Vec<JsonMap>) -> Value {
     if let [only] = &mut parts[..]
         && only.len() == 2
         && let Some(text) = only.get_mut("text")

@@ -1,5 +1,6 @@
 use serde_json::Value;
-use willfit_core::Extra;
+
+use crate::json::JsonMap;
 
 /// Builds an object that leaves out what is not given.
 pub(crate) trait Fields: Sized {
@@ -12,11 +13,11 @@ pub(crate) trait Fields: Sized {
     }
 }
 
-pub(crate) fn object() -> Extra {
-    Extra::new()
+pub(crate) fn object() -> JsonMap {
+    JsonMap::new()
 }
 
-impl Fields for Extra {
+impl Fields for JsonMap {
     fn with(mut self, name: &str, value: impl Into<Value>) -> Self {
         let value = value.into();
         if !value.is_null() {

@@ -1,9 +1,10 @@
 //! Schemas on their way into a format that takes JSON Schema.
 
 use serde_json::{Value, json};
-use willfit_core::{Dialect, Extra, OutputFormat, Result, Schema, Tool};
+use willfit_core::{Dialect, OutputFormat, Result, Schema, Tool};
 
 use super::{Fields, Job, object};
+use crate::json::JsonMap;
 
 /// Gemini's types, in the order of their numbers from 1.
 const TYPES: [&str; 7] = ["string", "number", "integer", "boolean", "array", "object", "null"];
@@ -18,7 +19,7 @@ impl Job<'_> {
     }
 
     /// A function's name, description and schema.
-    pub(crate) fn function(&self, tool: &Tool) -> Extra {
+    pub(crate) fn function(&self, tool: &Tool) -> JsonMap {
         object()
             .with("name", &*tool.name)
             .with("description", tool.description.clone())

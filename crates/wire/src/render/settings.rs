@@ -1,10 +1,10 @@
 //! The top-level fields that have no place in a request, from one format's names to another's.
 
 use serde_json::{Value, json};
-use willfit_core::{Extra, Format, Host, RequestKind, Result};
+use willfit_core::{Format, Host, RequestKind, Result};
 
 use super::{Job, fields::is_blank};
-use crate::json::spells;
+use crate::{json::JsonMap, json::spells};
 
 /// A setting's path in Chat Completions, Responses, Anthropic, Gemini and Ollama; `-` for none.
 type Paths = [&'static str; 5];
@@ -57,7 +57,7 @@ const BOOKKEEPING: &[Paths] = &[
 ];
 
 /// Adds the request's `extra` fields to `body`, and refuses those that it has no place for.
-pub(super) fn translate(job: &Job<'_>, body: &mut Extra) -> Result<()> {
+pub(super) fn translate(job: &Job<'_>, body: &mut JsonMap) -> Result<()> {
     let request = job.request;
     let has_choices = matches!(job.format, Format::OpenAiChat | Format::Gemini);
     job.refuse_if(request.choices > Some(1) && !has_choices, "several choices")?;
@@ -69,7 +69,7 @@ pub(super) fn translate(job: &Job<'_>, body: &mut Extra) -> Result<()> {
     request.extra.iter().try_for_each(|(name, value)| setting(job, body, &[name], value))
 }
 
-fn setting(job: &Job<'_>, body: &mut Extra, path: &[&str], value: &Value) -> Result<()> {
+fn setting(job: &Job<'_>, body: &mut JsonMap, path: &[&str], value: &Value) -> Result<()> {
     let paths = || BINDING.iter().chain(BOOKKEEPING).flatten();
     let is_group = paths().any(|it| begins(it, path) && !is_path(it, path));
     // OpenAI's `metadata` is one setting, and Anthropic's is a group.
@@ -151,7 +151,7 @@ fn is_path(dotted: &str, path: &[&str]) -> bool {
     begins(dotted, path) && dotted.split('.').count() == path.len()
 }
 
-fn put(body: &mut Extra, path: &[&str], value: Value) {
+fn put(body: &mut JsonMap, path: &[&str], value: Value) {
     let [name, rest @ ..] = path else { return };
     // A group that has been written already is in Gemini's camelCase.
     let group = ["generationConfig", "thinkingConfig", "toolConfig"]

@@ -1,10 +1,10 @@
 use std::fmt;
 
 use serde_json::Value;
-use willfit_core::{Extra, Format, Reply, StreamEvent};
+use willfit_core::{Format, Reply, StreamEvent};
 
 use super::{ReplyError, parse, reply};
-use crate::{MAX_BYTES, codec::codec};
+use crate::{MAX_BYTES, codec::codec, json::JsonMap};
 
 /// Reads a streamed reply, one event at a time.
 ///
@@ -88,7 +88,7 @@ impl fmt::Debug for StreamDecoder {
 /// Rebuilds from a format's events the body that an unstreamed call would have given, so that
 /// one reader serves both.
 pub(crate) trait Assembler: Send + Sync {
-    fn push(&mut self, event: Extra, events: &mut Events);
+    fn push(&mut self, event: JsonMap, events: &mut Events);
 
     /// Takes note of `[DONE]`.
     fn end(&mut self) {}
@@ -119,7 +119,7 @@ fn filled(text: Option<&Value>) -> Option<String> {
 
 /// Lays `delta` over `whole`. The fields in `growing` are appended to, objects are merged, and
 /// a null or an empty string replaces nothing.
-pub(crate) fn merge(whole: &mut Extra, delta: Extra, growing: &[&str]) {
+pub(crate) fn merge(whole: &mut JsonMap, delta: JsonMap, growing: &[&str]) {
     for (name, more) in delta {
         let grows = growing.contains(&name.as_str());
         match (whole.entry(name).or_insert(Value::Null), more) {
@@ -140,11 +140,11 @@ fn append(whole: &mut Value, more: Value) {
 }
 
 /// The objects of an array that may be absent.
-pub(crate) fn objects(list: Option<Value>) -> impl Iterator<Item = Extra> {
+pub(crate) fn objects(list: Option<Value>) -> impl Iterator<Item = JsonMap> {
     let items = if let Some(Value::Array(items)) = list { items } else { Vec::new() };
     items.into_iter().filter_map(|item| into_object(Some(item)))
 }
 
-pub(crate) fn into_object(value: Option<Value>) -> Option<Extra> {
+pub(crate) fn into_object(value: Option<Value>) -> Option<JsonMap> {
     if let Some(Value::Object(fields)) = value { Some(fields) } else { None }
 }

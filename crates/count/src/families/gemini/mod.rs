@@ -12,8 +12,8 @@ mod schema;
 mod signature;
 mod tools;
 
-use serde_json::Value;
-use willfit_core::{Extra, Format, Host, Model, Request};
+use serde_json::{Map, Value};
+use willfit_core::{Format, Host, Model, Request};
 
 use super::gemma;
 use crate::tally::Tally;
@@ -181,7 +181,7 @@ fn prefers_ai_studio(request: &Request) -> bool {
 }
 
 /// The field `name`, which Gemini takes in camel case and in snake case.
-fn field<'v>(fields: &'v Extra, name: &str) -> Option<&'v Value> {
+fn field<'v>(fields: &'v Map<String, Value>, name: &str) -> Option<&'v Value> {
     let found = fields.iter().find(|(key, value)| is_spelling(key, name) && !value.is_null());
     found.map(|(_, value)| value)
 }

@@ -1,9 +1,9 @@
 use std::collections::HashMap;
 
 use serde_json::{Value, json};
-use willfit_core::Extra;
 
 use crate::{
+    json::JsonMap,
     render::{Fields, object},
     reply::{Assembler, Events, merge, objects},
 };
@@ -21,8 +21,8 @@ const GROWING: &[&str] = &[
 
 #[derive(Default)]
 pub(super) struct Stream {
-    envelope: Extra,
-    message: Extra,
+    envelope: JsonMap,
+    message: JsonMap,
     calls: Pieces,
     reasoning_details: Pieces,
     finish_reason: Option<Value>,
@@ -30,7 +30,7 @@ pub(super) struct Stream {
 }
 
 impl Assembler for Stream {
-    fn push(&mut self, mut event: Extra, events: &mut Events) {
+    fn push(&mut self, mut event: JsonMap, events: &mut Events) {
         let choices = objects(event.swap_remove("choices"));
         merge(&mut self.envelope, event, &[]);
         for mut choice in choices.filter(|it| it.get("index").and_then(Value::as_u64) <= Some(0)) {
@@ -66,7 +66,7 @@ impl Assembler for Stream {
 }
 
 impl Stream {
-    fn delta(&mut self, mut delta: Extra, events: &mut Events) {
+    fn delta(&mut self, mut delta: JsonMap, events: &mut Events) {
         // Mistral sends parts while it reasons, and strings afterwards.
         if delta.get("content").is_some_and(Value::is_array) {
             for mut part in objects(delta.swap_remove("content")) {
@@ -91,7 +91,7 @@ impl Stream {
 /// Objects that arrive in pieces, each with the `index` of its whole.
 #[derive(Default)]
 struct Pieces {
-    whole: Vec<Extra>,
+    whole: Vec<JsonMap>,
     /// A map, so that a huge index costs no more than a small one.
     positions: HashMap<Option<u64>, usize>,
 }
@@ -99,7 +99,7 @@ struct Pieces {
 impl Pieces {
     /// Some servers give every call the same index, or none, so a new `identity` also starts
     /// a new object.
-    fn push(&mut self, piece: Extra, identity: &str) {
+    fn push(&mut self, piece: JsonMap, identity: &str) {
         let index = piece.get("index").and_then(Value::as_u64);
         let continues = |&at: &usize| {
             let [new, old] = [&piece, &self.whole[at]]

@@ -1,10 +1,11 @@
 use serde_json::{Value, json};
 use willfit_core::{
-    CacheTtl, Content, Error, Extra, Host, Media, MediaKind, MediaSource, Message, Part,
-    ReasoningMode, RequestKind, Result, Role, Thought, Tool, ToolKind, ToolResult,
+    CacheTtl, Content, Error, Host, Media, MediaKind, MediaSource, Message, Part, ReasoningMode,
+    RequestKind, Result, Role, Thought, Tool, ToolKind, ToolResult,
 };
 
 use crate::{
+    json::JsonMap,
     openai::write::{self, nested},
     render::{
         Fields, Job,
@@ -13,7 +14,7 @@ use crate::{
     },
 };
 
-pub(super) fn body(job: &Job<'_>) -> Result<Extra> {
+pub(super) fn body(job: &Job<'_>) -> Result<JsonMap> {
     let request = job.request;
     let body = object().with("model", job.model());
     let body = if request.kind == RequestKind::Completion {
@@ -39,7 +40,7 @@ pub(super) fn body(job: &Job<'_>) -> Result<Extra> {
     reasoning(job, body)
 }
 
-fn reasoning(job: &Job<'_>, body: Extra) -> Result<Extra> {
+fn reasoning(job: &Job<'_>, body: JsonMap) -> Result<JsonMap> {
     let reasoning = &job.request.reasoning;
     let is_on = reasoning.mode.map(|mode| mode != ReasoningMode::Disabled);
     let effort = reasoning.effort.as_deref().map(str::to_ascii_lowercase);
@@ -56,12 +57,12 @@ fn reasoning(job: &Job<'_>, body: Extra) -> Result<Extra> {
     })
 }
 
-fn tool(job: &Job<'_>, tool: &Tool) -> Result<Extra> {
+fn tool(job: &Job<'_>, tool: &Tool) -> Result<JsonMap> {
     let definition = job.function(tool).with("strict", tool.strict);
     let written = match &tool.kind {
         ToolKind::Function => job.carry(&tool.extra, nested("function", definition))?,
         ToolKind::Custom => nested("custom", job.carry(&tool.extra, definition)?),
-        ToolKind::Hosted(kind) if job.is_native() => write::flat(kind, tool.extra.clone()),
+        ToolKind::Hosted(kind) if job.is_native() => write::flat(kind, JsonMap::clone(&tool.extra)),
         ToolKind::Hosted(_) => return Err(job.refuse_tool(tool)),
     };
     Ok(written.with("cache_control", cache_control(job, tool.cache)))
@@ -75,7 +76,7 @@ fn cache_control(job: &Job<'_>, cache: Option<CacheTtl>) -> Option<Value> {
 struct Writer<'a> {
     job: &'a Job<'a>,
     ids: CallIds,
-    messages: Vec<Extra>,
+    messages: Vec<JsonMap>,
 }
 
 impl Writer<'_> {
@@ -153,7 +154,7 @@ fn readable<'t>(job: &Job<'_>, part: &Part, thought: &'t Thought) -> Result<&'t 
     Ok(&thought.text)
 }
 
-fn written_part(job: &Job<'_>, part: &Part) -> Result<Extra> {
+fn written_part(job: &Job<'_>, part: &Part) -> Result<JsonMap> {
     let text = |text: &str| object().with("type", "text").with("text", text);
     let written = match (&part.content, content::text(&part.content)) {
         (_, Some(plain)) => text(&plain),
@@ -167,7 +168,7 @@ fn written_part(job: &Job<'_>, part: &Part) -> Result<Extra> {
     job.carry(&part.extra, written.with("cache_control", cache_control(job, part.cache)))
 }
 
-fn media_part(job: &Job<'_>, media: &Media) -> Result<Extra> {
+fn media_part(job: &Job<'_>, media: &Media) -> Result<JsonMap> {
     let link = || Ok::<_, Error>(object().with("url", job.url(media)?));
     let is_remote = matches!(media.source, MediaSource::Url(_));
     match (media.kind, job.host()) {

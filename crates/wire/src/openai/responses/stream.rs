@@ -1,14 +1,16 @@
 use serde_json::Value;
-use willfit_core::Extra;
 
-use crate::reply::{Assembler, Events};
+use crate::{
+    json::JsonMap,
+    reply::{Assembler, Events},
+};
 
 /// The last event holds the whole response.
 #[derive(Default)]
 pub(super) struct Stream(Option<Value>);
 
 impl Assembler for Stream {
-    fn push(&mut self, mut event: Extra, events: &mut Events) {
+    fn push(&mut self, mut event: JsonMap, events: &mut Events) {
         match event.get("type").and_then(Value::as_str).unwrap_or_default() {
             "response.output_text.delta" | "response.refusal.delta" => {
                 events.text(event.get("delta"))

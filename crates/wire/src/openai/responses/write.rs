@@ -2,11 +2,11 @@ use std::{collections::HashSet, mem, slice};
 
 use serde_json::json;
 use willfit_core::{
-    Content, Extra, Media, MediaKind, MediaSource, Message, Part, Result, Role, Tool, ToolKind,
-    ToolResult,
+    Content, Media, MediaKind, MediaSource, Message, Part, Result, Role, Tool, ToolKind, ToolResult,
 };
 
 use crate::{
+    json::JsonMap,
     openai::write::{self, flat},
     render::{
         Fields, Job,
@@ -15,7 +15,7 @@ use crate::{
     },
 };
 
-pub(super) fn body(job: &Job<'_>) -> Result<Extra> {
+pub(super) fn body(job: &Job<'_>) -> Result<JsonMap> {
     let request = job.request;
     let mut writer = Writer { job, ids: CallIds::default(), custom_calls: HashSet::new() };
     let mut items = Vec::new();
@@ -46,7 +46,7 @@ fn is_item(part: &Part) -> bool {
     !matches!(part.content, Content::Text(_) | Content::Json(_) | Content::Media(_))
 }
 
-fn tool(job: &Job<'_>, tool: &Tool) -> Result<Extra> {
+fn tool(job: &Job<'_>, tool: &Tool) -> Result<JsonMap> {
     let written = match &tool.kind {
         // Responses is strict unless it is told otherwise, and the other formats are not.
         ToolKind::Function => {
@@ -55,7 +55,7 @@ fn tool(job: &Job<'_>, tool: &Tool) -> Result<Extra> {
         ToolKind::Custom => flat("custom", job.function(tool)),
         ToolKind::Hosted(kind) if job.is_native() => {
             let name = Some(&*tool.name).filter(|name| !name.is_empty());
-            return Ok(flat(kind, tool.extra.clone().with("name", name)));
+            return Ok(flat(kind, JsonMap::clone(&tool.extra).with("name", name)));
         }
         ToolKind::Hosted(_) => return Err(job.refuse_tool(tool)),
     };
@@ -69,7 +69,7 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn item(&mut self, message: &Message, part: &Part) -> Result<Extra> {
+    fn item(&mut self, message: &Message, part: &Part) -> Result<JsonMap> {
         let is_own = || [&message.extra, &part.extra].iter().any(|it| it.contains_key("summary"));
         match &part.content {
             Content::ToolCall(call) => {
@@ -89,7 +89,7 @@ impl Writer<'_> {
         }
     }
 
-    fn result(&mut self, result: &ToolResult) -> Result<Extra> {
+    fn result(&mut self, result: &ToolResult) -> Result<JsonMap> {
         let job = self.job;
         job.refuse_if(result.is_error, "a tool result's `is_error`")?;
         let id = self.ids.of_result(job, result)?;
@@ -103,7 +103,7 @@ impl Writer<'_> {
     }
 }
 
-fn written_message(job: &Job<'_>, role: Role, parts: &[Part]) -> Result<Extra> {
+fn written_message(job: &Job<'_>, role: Role, parts: &[Part]) -> Result<JsonMap> {
     let (role, text_type) = match role {
         Role::Assistant => (role, "output_text"),
         Role::Tool => (Role::User, "input_text"),
@@ -113,7 +113,7 @@ fn written_message(job: &Job<'_>, role: Role, parts: &[Part]) -> Result<Extra> {
     Ok(object().with("role", role.as_str()).with("content", content))
 }
 
-fn written_parts(job: &Job<'_>, text_type: &str, parts: &[Part]) -> Result<Vec<Extra>> {
+fn written_parts(job: &Job<'_>, text_type: &str, parts: &[Part]) -> Result<Vec<JsonMap>> {
     let written = |part: &Part| match (&part.content, content::text(&part.content)) {
         (_, Some(text)) => Ok(flat(text_type, object().with("text", text))),
         (Content::Media(media), _) => media_part(job, media),
@@ -122,7 +122,7 @@ fn written_parts(job: &Job<'_>, text_type: &str, parts: &[Part]) -> Result<Vec<E
     parts.iter().map(|part| job.carry(&part.extra, written(part)?)).collect()
 }
 
-fn media_part(job: &Job<'_>, media: &Media) -> Result<Extra> {
+fn media_part(job: &Job<'_>, media: &Media) -> Result<JsonMap> {
     match (media.kind, &media.source) {
         (MediaKind::Image, _) => {
             let image = match job.file_id(media) {
