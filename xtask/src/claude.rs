@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, de::IgnoredAny};
 use xshell::{Shell, cmd};
 
-use crate::python;
+use crate::{python, vocab::commit};
 
 const CTOK: &str = "ctok==1.3.0";
 /// Its one dependency.
@@ -49,15 +49,7 @@ pub(crate) fn pack(shell: &Shell, check: bool) -> Result<()> {
         commit(shell, &format!("crates/vocab/claude/data/{name}"), &packed, check)?;
     }
     let sample = count(shell, Path::new("500"))?;
-    commit(shell, "crates/tokenize/tests/claude/markers.jsonl", sample.as_bytes(), check)
-}
-
-fn commit(shell: &Shell, path: &str, content: &[u8], check: bool) -> Result<()> {
-    if !check {
-        return Ok(shell.write_file(path, content)?);
-    }
-    ensure!(shell.read_binary_file(path)? == content, "{path} is not current");
-    Ok(())
+    commit(shell, "crates/tokenize/tests/tokenize/claude/markers.jsonl", sample.as_bytes(), check)
 }
 
 fn pieces(source: &Source) -> Result<BTreeSet<Vec<u8>>> {

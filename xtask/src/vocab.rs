@@ -13,10 +13,14 @@ const SHARE: &str = "400";
 pub(crate) fn pack(shell: &Shell, check: bool) -> Result<()> {
     let fresh = shell.create_dir(crate::cache())?.join("awkward.jsonl");
     crate::references::count(shell, &[[SHARE.into(), fresh.clone()]])?;
-    if check {
-        let current = shell.read_file(COMMITTED)? == shell.read_file(fresh)?;
-        ensure!(current, "{COMMITTED} is out of date; run `cargo xtask vocab`");
-        return Ok(());
+    commit(shell, COMMITTED, &shell.read_binary_file(fresh)?, check)
+}
+
+/// Writes a file of the repository, or with `check` fails unless it has that content.
+pub(crate) fn commit(shell: &Shell, path: &str, content: &[u8], check: bool) -> Result<()> {
+    if !check {
+        return Ok(shell.write_file(path, content)?);
     }
-    Ok(shell.copy_file(fresh, COMMITTED)?)
+    ensure!(shell.read_binary_file(path)? == content, "{path} is stale; run `cargo xtask vocab`");
+    Ok(())
 }

@@ -26,6 +26,8 @@ mod claude;
 #[cfg(feature = "gguf")]
 mod gguf;
 mod heuristic;
+mod memo;
+mod pool;
 mod simd;
 mod split;
 mod tables;

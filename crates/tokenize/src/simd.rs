@@ -135,7 +135,8 @@ mod tests {
     #[test]
     fn the_portable_path_counts_as_the_references_do() {
         PORTABLE.set(true);
-        for line in include_str!("../tests/tokenize/awkward.jsonl").lines() {
+        let claude = include_str!("../tests/tokenize/claude/markers.jsonl").lines();
+        for line in include_str!("../tests/tokenize/awkward.jsonl").lines().chain(claude) {
             let (counts, text): (HashMap<Vocabulary, u64>, String) =
                 serde_json::from_str(line).unwrap();
             for (vocabulary, expected) in counts {

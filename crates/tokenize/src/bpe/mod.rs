@@ -2,34 +2,24 @@
 
 mod lanes;
 mod long;
-mod memo;
-mod scratch;
+mod pieces;
 mod tally;
 
-use std::{borrow::Cow, cell::Cell, ops::Range, sync::Mutex};
+use std::{borrow::Cow, ops::Range};
 
-use self::{scratch::Scratch, tally::Job};
-use crate::{simd, split::Pattern, tables::Tables};
-
-/// How many threads can count with one vocabulary at once and keep what they have learnt.
-const SCRATCHES: usize = 64;
+use self::tally::{Job, Scratch};
+use crate::{pool::Pool, simd, split::Pattern, tables::Tables};
 
 /// A vocabulary's tables and pattern, and the memory that counting with them reuses.
 pub(crate) struct Bpe {
     tables: Cow<'static, [u8]>,
     pattern: Pattern,
-    /// Each is made on first use. Unlike thread-local memory, these follow the number of threads
-    /// that count at once, not the number that ever did.
-    scratches: [Slot; SCRATCHES],
+    scratches: Pool<Scratch>,
 }
-
-/// On a cache line of its own, so that threads do not slow each other.
-#[repr(align(64))]
-struct Slot(Mutex<Option<Box<Scratch>>>);
 
 impl Bpe {
     pub(crate) const fn new(tables: Cow<'static, [u8]>, pattern: Pattern) -> Self {
-        Self { tables, pattern, scratches: [const { Slot(Mutex::new(None)) }; SCRATCHES] }
+        Self { tables, pattern, scratches: Pool::new() }
     }
 
     pub(crate) fn pattern(&self) -> Pattern {
@@ -49,22 +39,8 @@ impl Bpe {
         tokens: &mut dyn Iterator<Item = Range<usize>>,
         limit: u64,
     ) -> Option<u64> {
-        let (tables, pattern, text) = (Tables::view(&self.tables), self.pattern, text.as_bytes());
-        self.with_scratch(|scratch| {
-            scratch.expect(text.len());
-            simd::dispatch(Job { tables, pattern, scratch, text, tokens, limit })
-        })
-    }
-
-    fn with_scratch<T>(&self, work: impl FnOnce(&mut Scratch) -> T) -> T {
-        thread_local!(static LAST_USED: Cell<usize> = const { Cell::new(0) });
-        let last = LAST_USED.get();
-        for index in (last..SCRATCHES).chain(0..last) {
-            if let Ok(mut scratch) = self.scratches[index].0.try_lock() {
-                LAST_USED.set(index);
-                return work(scratch.get_or_insert_default());
-            }
-        }
-        work(&mut Scratch::default())
+        let (tables, pattern, text) = (&Tables::view(&self.tables), self.pattern, text.as_bytes());
+        self.scratches
+            .with(|scratch| simd::dispatch(Job { tables, pattern, scratch, text, tokens, limit }))
     }
 }

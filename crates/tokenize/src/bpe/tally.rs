@@ -4,17 +4,26 @@ use std::ops::Range;
 
 use super::{
     lanes::BATCH,
-    memo::Missed,
-    scratch::{Piece, Scratch},
+    pieces::{Piece, Pieces},
 };
 use crate::{
+    memo::Missed,
     simd::{Kernel, Simd},
     split::{Edges, Pattern},
     tables::{Key, Tables},
 };
 
+/// Memory that outlives a count: about a megabyte, once all of it has been used.
+#[derive(Default)]
+pub(super) struct Scratch {
+    pieces: Pieces,
+    /// One for the pattern's pieces, and one for the parts of a long piece.
+    cuts: [Cuts; 2],
+}
+
+/// The arguments of [`Bpe::count_around`](super::Bpe::count_around), and what it works with.
 pub(super) struct Job<'a> {
-    pub(super) tables: Tables<'a>,
+    pub(super) tables: &'a Tables<'a>,
     pub(super) pattern: Pattern,
     pub(super) scratch: &'a mut Scratch,
     pub(super) text: &'a [u8],
@@ -28,104 +37,118 @@ impl Kernel for Job<'_> {
     #[inline(always)]
     fn run(self, simd: impl Simd) -> Option<u64> {
         let Self { tables, pattern, scratch, text, tokens, limit } = self;
-        let mut tally =
-            Tally { tables, scratch, waiting: [Piece::EMPTY; BATCH], count: 0, room: limit };
-        let (mut edges, mut inner): (Edges, Edges) = ([0; _], [0; _]);
-        let (mut missed, mut inner_missed) = ([0; _], [0; _]);
-        let mut at = 0;
+        let Scratch { pieces, cuts: [outer, inner] } = scratch;
+        let mut tally = Tally { simd, tables, pieces, text, waiting: Vec::new(), room: limit };
+        let mut start = 0;
         for token in tokens.chain(std::iter::once(text.len()..text.len())) {
+            let mut stretch = std::mem::replace(&mut start, token.end)..token.start;
             tally.add(u64::from(!token.is_empty()))?;
-            if tables.is_too_long(&text[at..token.start], tally.room) {
+            if tables.is_too_long(&text[stretch.clone()], tally.room) {
                 return None;
             }
-            while at < token.start {
-                let edges = pattern.split(simd, &tables, &text[..token.start], at, &mut edges);
-                at = edges[edges.len() - 1];
-                for &index in tally.recall(simd, text, edges, &mut missed)? {
-                    let (mut start, end) =
-                        (edges[usize::from(index)], edges[usize::from(index) + 1]);
-                    let piece = &text[start..end];
-                    if tables.is_unmergeable_token(piece) {
-                        tally.add(1)?;
-                    } else if piece.len() <= Key::<2>::CAPACITY
-                        || matches!(pattern, Pattern::Joints)
-                        || piece.is_ascii()
-                    {
-                        tally.wait(simd, Piece::new(text, start, end))?;
-                    } else {
-                        while start < end {
-                            let inner = Pattern::Joints.split(
-                                simd,
-                                &tables,
-                                &text[..end],
-                                start,
-                                &mut inner,
-                            );
-                            start = inner[inner.len() - 1];
-                            for &index in tally.recall(simd, text, inner, &mut inner_missed)? {
-                                let index = usize::from(index);
-                                tally
-                                    .wait(simd, Piece::new(text, inner[index], inner[index + 1]))?;
-                            }
-                        }
-                    }
+            tally.pieces.expect(text.len());
+            while !stretch.is_empty() {
+                for piece in tally.advance(pattern, &mut stretch, outer)? {
+                    tally.new_piece(pattern, piece, inner)?;
                 }
             }
-            at = token.end;
         }
-        tally.merge(simd)?;
+        tally.merge()?;
         Some(limit - tally.room)
     }
 }
 
+/// The edges of some pieces, and the places of those that are not remembered.
+struct Cuts {
+    edges: Edges,
+    missed: Missed,
+}
+
+impl Default for Cuts {
+    fn default() -> Self {
+        Self { edges: [0; _], missed: [0; _] }
+    }
+}
+
 /// A count under way. Each step gives `None` if it passes the limit.
-struct Tally<'a, 't> {
-    tables: Tables<'a>,
-    scratch: &'a mut Scratch,
-    waiting: [Piece<'t>; BATCH],
-    count: usize,
+struct Tally<'a, S> {
+    simd: S,
+    tables: &'a Tables<'a>,
+    pieces: &'a mut Pieces,
+    text: &'a [u8],
+    waiting: Vec<Piece<'a>>,
     /// How many more tokens the limit allows.
     room: u64,
 }
 
-impl<'t> Tally<'_, 't> {
+impl<S: Simd> Tally<'_, S> {
+    /// Takes some pieces off the front of `rest`, adds those that are remembered, and gives the
+    /// others.
     #[inline(always)]
-    fn add(&mut self, tokens: u64) -> Option<()> {
-        self.room.checked_sub(tokens).map(|room| self.room = room)
-    }
-
-    /// Adds the pieces that are remembered, and gives the places of the others.
-    #[inline(always)]
-    fn recall<'m>(
+    fn advance<'c>(
         &mut self,
-        simd: impl Simd,
-        text: &[u8],
-        edges: &[usize],
-        missed: &'m mut Missed,
-    ) -> Option<&'m [u16]> {
-        let memo = &self.scratch.short;
+        pattern: Pattern,
+        rest: &mut Range<usize>,
+        Cuts { edges, missed }: &'c mut Cuts,
+    ) -> Option<impl Iterator<Item = Range<usize>> + use<'c, S>> {
+        let (simd, text, memo) = (self.simd, self.text, &self.pieces.short);
+        let edges = pattern.split(simd, self.tables, &text[..rest.end], rest.start, edges);
+        rest.start = edges[edges.len() - 1];
         let (total, misses) = simd.apart(
             #[inline(always)]
             || memo.recall(text, edges, missed),
         );
-        self.add(total).map(|()| &missed[..misses])
+        self.add(total)?;
+        Some(missed[..misses].iter().map(|&it| edges[usize::from(it)]..edges[usize::from(it) + 1]))
     }
 
     #[inline(always)]
-    fn wait(&mut self, simd: impl Simd, piece: Piece<'t>) -> Option<()> {
-        simd.prefetch(self.tables.words.bucket(piece.key()));
-        self.waiting[self.count] = piece;
-        self.count += 1;
-        if self.count == BATCH { self.merge(simd) } else { Some(()) }
+    fn new_piece(
+        &mut self,
+        pattern: Pattern,
+        mut piece: Range<usize>,
+        cuts: &mut Cuts,
+    ) -> Option<()> {
+        let bytes = &self.text[piece.clone()];
+        if self.tables.is_unmergeable_token(bytes) {
+            return self.add(1);
+        }
+        // Nearly any two ASCII letters or signs are joined in some token.
+        if bytes.len() <= Key::<2>::CAPACITY || pattern == Pattern::Joints || bytes.is_ascii() {
+            return self.wait(piece);
+        }
+        while !piece.is_empty() {
+            for part in self.advance(Pattern::Joints, &mut piece, cuts)? {
+                self.wait(part)?;
+            }
+        }
+        Some(())
     }
 
     #[inline(always)]
-    fn merge(&mut self, simd: impl Simd) -> Option<()> {
-        let pieces = &self.waiting[..std::mem::take(&mut self.count)];
+    fn wait(&mut self, piece: Range<usize>) -> Option<()> {
+        let piece = Piece::new(self.text, piece);
+        self.simd.prefetch(self.tables.words.bucket(piece.key()));
+        self.waiting.push(piece);
+        if self.waiting.len() == BATCH { self.merge() } else { Some(()) }
+    }
+
+    #[inline(always)]
+    fn merge(&mut self) -> Option<()> {
+        if self.waiting.is_empty() {
+            return Some(());
+        }
+        let Self { simd, tables, ref mut pieces, ref waiting, room, .. } = *self;
         let tokens = simd.apart(
             #[inline(always)]
-            || self.scratch.merge(simd, &self.tables, pieces, self.room),
+            || pieces.count(simd, tables, waiting, room),
         )?;
+        self.waiting.clear();
         self.add(tokens)
+    }
+
+    #[inline(always)]
+    fn add(&mut self, tokens: u64) -> Option<()> {
+        self.room.checked_sub(tokens).map(|room| self.room = room)
     }
 }

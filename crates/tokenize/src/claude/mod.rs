@@ -9,18 +9,18 @@ mod characters;
 mod layout;
 mod markers;
 mod normalize;
-mod recent;
 mod segments;
 mod tiler;
 
-use std::cell::RefCell;
-
 use willfit_core::{Result, Vocabulary};
 
-use self::{recent::Recent, segments::Segment, tiler::Tiler};
+use self::{segments::Segment, tiler::Tiler};
 use crate::{
     Tokenizer,
+    memo::Memo,
+    pool::Pool,
     simd::{self, Kernel, Simd},
+    tables::Key,
 };
 
 pub(crate) fn tokenizer(vocabulary: Vocabulary) -> Option<&'static dyn Tokenizer> {
@@ -32,26 +32,25 @@ pub(crate) fn tokenizer(vocabulary: Vocabulary) -> Option<&'static dyn Tokenizer
 }
 
 static CLAUDE_3: Generation = Generation {
-    id: 0,
     trie: include_bytes!(concat!(env!("OUT_DIR"), "/claude-3.trie")),
     straightens_quotes: true,
     marks_capitals: true,
+    scratches: Pool::new(),
 };
 
 static CLAUDE_4_7: Generation = Generation {
-    id: 1,
     trie: include_bytes!(concat!(env!("OUT_DIR"), "/claude-4.7.trie")),
     straightens_quotes: false,
     marks_capitals: false,
+    scratches: Pool::new(),
 };
 
 struct Generation {
-    /// What tells its segments from the other generation's among the recent ones.
-    id: u8,
     trie: &'static [u8],
     straightens_quotes: bool,
     /// Whether a word in capitals is written as a marker and lower case.
     marks_capitals: bool,
+    scratches: Pool<Scratch>,
 }
 
 impl Tokenizer for Generation {
@@ -60,20 +59,19 @@ impl Tokenizer for Generation {
     }
 
     fn count_up_to(&self, text: &str, limit: u64) -> Result<Option<u64>> {
-        thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
-        let count =
-            |scratch: &mut _| simd::dispatch(Count { generation: self, scratch, text, limit });
-        // A thread that is ending may have dropped its own already.
-        let tokens = SCRATCH.try_with(|scratch| count(&mut scratch.borrow_mut()));
-        Ok(tokens.unwrap_or_else(|_| count(&mut Scratch::default())))
+        Ok(self.scratches.with(|scratch| {
+            scratch.short.expect(text.len());
+            scratch.long.expect(text.len());
+            simd::dispatch(Count { generation: self, scratch, text, limit })
+        }))
     }
 }
 
-/// What a thread keeps between counts: 640 KiB at most, and the tiler's few buffers.
+/// What is kept between counts: 768 KiB at most, and the tiler's few buffers.
 #[derive(Default)]
 struct Scratch {
-    short: Recent<2, 32_768>,
-    long: Recent<4, 4096>,
+    short: Memo<2, { 1 << 15 }>,
+    long: Memo<4, { 1 << 13 }>,
     tiler: Tiler,
 }
 
@@ -118,8 +116,8 @@ impl Generation {
     #[inline(always)]
     fn segment(&self, scratch: &mut Scratch, segment: Segment, room: u64) -> Option<u64> {
         let Scratch { short, tiler, .. } = scratch;
-        if short.has_room_for(segment) {
-            return short.get_or_insert(segment, self.id, move || self.tile(tiler, segment, room));
+        if segment.len() < Key::<2>::CAPACITY {
+            return remembered(short, segment, move || self.tile(tiler, segment, room));
         }
         self.long_segment(scratch, segment, room)
     }
@@ -127,8 +125,8 @@ impl Generation {
     #[inline(never)]
     fn long_segment(&self, scratch: &mut Scratch, segment: Segment, room: u64) -> Option<u64> {
         let Scratch { long, tiler, .. } = scratch;
-        if long.has_room_for(segment) {
-            return long.get_or_insert(segment, self.id, || self.tile(tiler, segment, room));
+        if segment.len() < Key::<4>::CAPACITY {
+            return remembered(long, segment, || self.tile(tiler, segment, room));
         }
         // The lines of a long gap are independent, and more likely to have been seen.
         segment.lines().try_fold(0, |sum, line| {
@@ -155,5 +153,22 @@ impl Generation {
         let mut tiling = scratch.tiler.start(self.trie, u64::MAX);
         markers::write_contraction(ending.text(), &mut tiling)?;
         Some(tiling.finish() - 1)
+    }
+}
+
+/// The count of a segment that leaves a byte of the key free, for the words that touch it.
+#[inline(always)]
+fn remembered<const WORDS: usize, const SLOTS: usize>(
+    memo: &mut Memo<WORDS, SLOTS>,
+    segment: Segment,
+    count: impl FnOnce() -> Option<u64>,
+) -> Option<u64> {
+    let mut key = Key::new(&segment.window.as_bytes()[segment.start..], segment.len());
+    key.0[WORDS - 1] |= (u64::from(segment.after_word) << 1 | u64::from(segment.before_word)) << 48;
+    // One more is stored, because a segment can cost nothing. Even with two markers for each byte,
+    // that fits in a byte.
+    match memo.get(key) {
+        0 => count().inspect(|&tokens| memo.insert(key, tokens as u8 + 1)),
+        stored => Some(u64::from(stored) - 1),
     }
 }

@@ -7,8 +7,6 @@ pub(super) enum Kind {
     WordStart,
     /// A small letter that often follows the one before it in English.
     Usual,
-    /// One that ends a sign of English, such as `the` or ` of`.
-    English,
     /// One that seldom does, as in other languages and in random text.
     Unusual,
     /// A capital after a capital.
@@ -77,23 +75,39 @@ const FOLLOWERS: [u32; 26] = sets([
     "",
 ]);
 
+/// [`Kind::of_ascii`] as a table, because its branches cannot be predicted.
+static PAIRS: [[Kind; 128]; 128] = {
+    let (mut pairs, mut index) = ([[Kind::Control; 128]; 128], 0);
+    while index < 128 * 128 {
+        let (previous, character) = (index / 128, index % 128);
+        pairs[previous][character] =
+            Kind::of_ascii(previous as u8 as char, character as u8 as char);
+        index += 1;
+    }
+    pairs
+};
+
 impl Kind {
     /// The kind of the last of three characters.
-    pub(super) fn of(window: [char; 3]) -> Self {
-        let [earlier, previous, character] = window;
-        let repeats = earlier == previous && previous == character;
+    #[inline]
+    pub(super) fn of([earlier, previous, character]: [char; 3]) -> Self {
+        if !character.is_ascii() {
+            return Self::of_script(character);
+        }
+        if (earlier == character) & (previous == character) {
+            match character {
+                ' ' | '\t' | '\n' | '-' | '=' | '*' | '#' | '_' | '.' | '/' => return Self::Run,
+                'a'..='z' | 'A'..='Z' => return Self::Stutter,
+                _ => {}
+            }
+        }
+        PAIRS[(previous as usize).min(127)][character as usize]
+    }
+
+    const fn of_ascii(previous: char, character: char) -> Self {
         match (previous, character) {
-            (_, '\u{80}'..) => Self::of_script(character),
-            (_, ' ' | '\t' | '\n' | '-' | '=' | '*' | '#' | '_' | '.' | '/') if repeats => {
-                Self::Run
-            }
-            (_, 'a'..='z' | 'A'..='Z') if repeats => Self::Stutter,
-            ('t', 'h' | 'o') | ('o', 'f') | ('w', 'h') if earlier == ' ' => Self::English,
-            _ if matches!(window, ['t', 'h', 'e'] | ['i', 't', 'h'] | ['y', 'o', 'u']) => {
-                Self::English
-            }
             ('a'..='z' | 'A'..='Z', 'a'..='z') => {
-                let followers = FOLLOWERS[usize::from(previous.to_ascii_lowercase() as u8 - b'a')];
+                let followers = FOLLOWERS[(previous.to_ascii_lowercase() as u8 - b'a') as usize];
                 if followers >> (character as u8 - b'a') & 1 == 1 {
                     Self::Usual
                 } else {

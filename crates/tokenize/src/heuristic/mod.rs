@@ -18,21 +18,26 @@ const UNIT: f64 = 100.0;
 /// many small letters, and takes this much off the high rate of each.
 const ENGLISH_LETTERS: u64 = 16;
 const ENGLISH_DISCOUNT: u64 = 17;
+const ENGLISH_SIGNS: [&[u8; 3]; 7] = [b" th", b"the", b" of", b" to", b" wh", b"ith", b"you"];
 
 /// A range that holds the tokens of real text in every built-in vocabulary.
 ///
 /// For English its ends are about 0.7 times the lowest count and 1.4 times the highest. Text made
 /// to be unusual, such as random ideographs, can fall outside it.
 pub fn estimate(text: &str) -> Span {
-    let (mut sums, mut window) = ([0; 3], ['\0'; 3]);
-    let (mut letters, mut signs) = (0, 0);
+    let (mut counts, mut window) = ([0_u64; RATES.len()], ['\0'; 3]);
     for character in text.chars() {
         window = [window[1], window[2], character];
-        let kind = Kind::of(window);
-        sums.iter_mut().zip(rates(kind)).for_each(|(sum, rate)| *sum += u64::from(rate));
-        letters += u64::from(matches!(kind, Kind::Usual | Kind::Unusual | Kind::English));
-        signs += u64::from(matches!(kind, Kind::English));
+        counts[Kind::of(window) as usize] += 1;
     }
+    let sum = |end: usize| RATES.iter().map(|(kind, it)| counts[*kind as usize] * it[end]).sum();
+    let mut sums: [u64; 3] = [0, 1, 2].map(sum);
+
+    let letters = counts[Kind::Usual as usize] + counts[Kind::Unusual as usize];
+    let is_sign = |three: &&[u8; 3]| {
+        ENGLISH_SIGNS.iter().fold(false, |found, sign| found | (*sign == *three))
+    };
+    let signs = text.as_bytes().array_windows().filter(is_sign).count() as u64;
     sums[2] -= ENGLISH_DISCOUNT * letters.min(signs * ENGLISH_LETTERS);
 
     // A short text strays further from the rates, as any small sample does.
@@ -42,35 +47,34 @@ pub fn estimate(text: &str) -> Span {
     Span::new(least.max(low as u64), least.max(likely.round() as u64), high as u64)
 }
 
-const fn rates(kind: Kind) -> [u16; 3] {
-    match kind {
-        Kind::WordStart => [50, 85, 144],
-        Kind::Usual | Kind::English => [0, 0, 18],
-        Kind::Unusual => [11, 52, 105],
-        Kind::Capital => [11, 25, 89],
-        Kind::Switch => [88, 94, 117],
-        Kind::NumberStart => [94, 144, 201],
-        Kind::Digit => [29, 32, 102],
-        Kind::PunctuationStart => [45, 48, 55],
-        Kind::Punctuation => [34, 36, 96],
-        Kind::Space => [25, 28, 50],
-        Kind::BlankStart => [57, 61, 96],
-        Kind::Run => [0, 0, 22],
-        Kind::Stutter => [6, 15, 105],
-        Kind::Control => [0, 100, 105],
-        Kind::AccentedLatin => [0, 56, 156],
-        Kind::Greek => [33, 47, 97],
-        Kind::Cyrillic => [17, 33, 62],
-        Kind::HebrewOrArabic => [25, 43, 112],
-        Kind::Devanagari => [21, 65, 199],
-        Kind::Thai => [29, 51, 100],
-        Kind::OtherIndic => [21, 102, 316],
-        Kind::Han => [41, 84, 197],
-        Kind::Kana => [20, 62, 98],
-        Kind::Hangul => [24, 74, 142],
-        Kind::WidePunctuation => [71, 76, 81],
-        Kind::OtherTwoBytes => [0, 96, 243],
-        Kind::OtherThreeBytes => [39, 153, 400],
-        Kind::FourBytes => [94, 284, 424],
-    }
-}
+/// The low, likely and high rate of each kind.
+const RATES: [(Kind, [u64; 3]); 28] = [
+    (Kind::WordStart, [50, 85, 144]),
+    (Kind::Usual, [0, 0, 18]),
+    (Kind::Unusual, [11, 52, 105]),
+    (Kind::Capital, [11, 25, 89]),
+    (Kind::Switch, [88, 94, 117]),
+    (Kind::NumberStart, [94, 144, 201]),
+    (Kind::Digit, [29, 32, 102]),
+    (Kind::PunctuationStart, [45, 48, 55]),
+    (Kind::Punctuation, [34, 36, 96]),
+    (Kind::Space, [25, 28, 50]),
+    (Kind::BlankStart, [57, 61, 96]),
+    (Kind::Run, [0, 0, 22]),
+    (Kind::Stutter, [6, 15, 105]),
+    (Kind::Control, [0, 100, 105]),
+    (Kind::AccentedLatin, [0, 56, 156]),
+    (Kind::Greek, [33, 47, 97]),
+    (Kind::Cyrillic, [17, 33, 62]),
+    (Kind::HebrewOrArabic, [25, 43, 112]),
+    (Kind::Devanagari, [21, 65, 199]),
+    (Kind::Thai, [29, 51, 100]),
+    (Kind::OtherIndic, [21, 102, 316]),
+    (Kind::Han, [41, 84, 197]),
+    (Kind::Kana, [20, 62, 98]),
+    (Kind::Hangul, [24, 74, 142]),
+    (Kind::WidePunctuation, [71, 76, 81]),
+    (Kind::OtherTwoBytes, [0, 96, 243]),
+    (Kind::OtherThreeBytes, [39, 153, 400]),
+    (Kind::FourBytes, [94, 284, 424]),
+];

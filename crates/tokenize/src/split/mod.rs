@@ -13,7 +13,7 @@ pub(crate) use self::{gpt2::Apart, openai::Dialect, scan::is_mark};
 use crate::{simd::Simd, tables::Tables};
 
 /// How a vocabulary's text is cut.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Pattern {
     OpenAi(Dialect),
     DeepSeek,

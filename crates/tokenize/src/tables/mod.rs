@@ -21,9 +21,6 @@ pub(crate) const NONE: Id = (1 << ID_BITS) - 1;
 
 const ID_BITS: u32 = 20;
 
-/// The unit of [`Tables::share`].
-const WHOLE_SHARE: u64 = 1 << 15;
-
 /// Ends each token in [`Tables::unmergeable`]. UTF-8 never holds it.
 const TERMINATOR: u8 = 0xFF;
 
@@ -44,33 +41,29 @@ pub(crate) struct Tables<'a> {
     unmergeable: &'a [u8],
     pub(crate) words: Words<'a>,
     pub(crate) joints: Joints<'a>,
-    /// For each byte, the least part of a token that it can be.
-    share: &'a [[u8; 2]],
     /// Merges that make this token or a later one all have the same priority.
     tied_from: Id,
     /// The most bytes of text that one token can cover.
-    longest: u32,
+    pub(crate) longest: u32,
 }
 
 impl<'a> Tables<'a> {
     /// Views what [`prepare::prepare`] made: a line of numbers, then the sections.
     pub(crate) fn view(bytes: &'a [u8]) -> Self {
         let (numbers, mut rest) = bytes.split_at(ALIGNMENT);
-        let [tied_from, longest, lengths @ ..]: [u32; 10] =
+        let [tied_from, longest, lengths @ ..]: [u32; 9] =
             std::array::from_fn(|at| u32::from_le_bytes(numbers.as_chunks().0[at]));
-        let [share, pilots, slots, pairs, words, bytes, characters, unmergeable] =
-            lengths.map(|length| {
-                let section;
-                (section, rest) = rest.split_at((length as usize).next_multiple_of(ALIGNMENT));
-                &section[..length as usize]
-            });
+        let [pilots, slots, pairs, words, bytes, characters, unmergeable] = lengths.map(|length| {
+            let section;
+            (section, rest) = rest.split_at((length as usize).next_multiple_of(ALIGNMENT));
+            &section[..length as usize]
+        });
         Self {
             map: PerfectMap::view(pilots, slots),
             byte_pairs: pairs.as_chunks().0.as_chunks().0,
             unmergeable,
             words: Words::view(words),
             joints: Joints::view(bytes, characters),
-            share: share.as_chunks().0,
             tied_from,
             longest,
         }
@@ -121,17 +114,6 @@ impl<'a> Tables<'a> {
     /// Whether the length of `text` alone proves that it has more than `limit` tokens.
     pub(crate) fn is_too_long(&self, text: &[u8], limit: u64) -> bool {
         text.len() as u64 > limit.saturating_mul(self.longest.into())
-    }
-
-    /// Whether the bytes of `text` prove, without merging, that it has more than `limit` tokens.
-    pub(crate) fn is_too_dense(&self, text: &[u8], limit: u64) -> bool {
-        let share = |byte: &u8| u64::from(u16::from_le_bytes(self.share[usize::from(*byte)]));
-        let mut shares = 0;
-        text.len() as u64 > limit
-            && text.chunks(1024).any(|chunk| {
-                shares += chunk.iter().map(share).sum::<u64>();
-                shares > limit * WHOLE_SHARE
-            })
     }
 }
 

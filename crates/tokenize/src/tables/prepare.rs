@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::{
-    ALIGNMENT, Id, METASPACE, NONE, TERMINATOR, WHOLE_SHARE, character_key, joints,
+    ALIGNMENT, Id, METASPACE, NONE, TERMINATOR, character_key, joints,
     merge::{Merger, Part},
     pair_key, perfect, seed, unmergeable_key, words,
 };
@@ -88,12 +88,13 @@ pub(crate) fn prepare(source: &Source<'_>) -> Option<Vec<u8>> {
     let words = words::build(rules.iter().map(|rule| rule.token));
     let [bytes, characters] =
         joints::build(rules.iter().map(|it| it.token.split_at(it.right.start)));
-    let longest = longest_by_byte(&numbered, model);
-    let share = longest.iter().flat_map(|&it| ((WHOLE_SHARE / it) as u16).to_le_bytes()).collect();
+    let space = if model == Model::Characters { METASPACE.len_utf8() } else { 1 };
+    let covers = |token: &[u8]| token.iter().map(|&it| if it == b' ' { space } else { 1 }).sum();
+    let longest = numbered.iter().map(|(_, token)| covers(token)).fold(space, usize::max);
 
-    let sections = [share, pilots, slots, pairs, words, bytes, characters, unmergeable];
+    let sections = [pilots, slots, pairs, words, bytes, characters, unmergeable];
     let lengths = sections.iter().map(|section| section.len() as u32);
-    let numbers = [tied_from, longest.into_iter().max()? as u32].into_iter().chain(lengths);
+    let numbers = [tied_from, longest as u32].into_iter().chain(lengths);
     let mut tables: Vec<u8> = numbers.flat_map(u32::to_le_bytes).collect();
     for section in sections.iter().map(Vec::as_slice).chain([&[][..]]) {
         tables.resize(tables.len().next_multiple_of(ALIGNMENT), 0);
@@ -141,21 +142,6 @@ fn safe_characters(rules: &[Rule<'_>], ids: usize) -> Vec<(u64, Id)> {
         }
     }
     safe
-}
-
-/// For each byte, the most text that a token which holds it can cover.
-fn longest_by_byte(tokens: &[(Id, &[u8])], model: Model) -> [u64; 256] {
-    let metaspace = METASPACE.to_string().into_bytes();
-    let space = if model == Model::Characters { &metaspace[..] } else { b" " };
-    let mut longest = [1; 256];
-    for token in tokens.iter().map(|it| it.1).chain([&b" "[..]]) {
-        let spaces = token.iter().filter(|&&byte| byte == b' ').count();
-        let length = (token.len() + spaces * (space.len() - 1)) as u64;
-        for &byte in token.iter().chain(if spaces > 0 { space } else { &[] }) {
-            longest[usize::from(byte)] = longest[usize::from(byte)].max(length);
-        }
-    }
-    longest
 }
 
 fn sole_character(token: &[u8]) -> Option<char> {

@@ -1,11 +1,10 @@
 //! Counts against the references' on real text, which `cargo xtask conformance` prepares.
 
-use std::path::Path;
-
 use willfit_core::{Span, Vocabulary};
 use willfit_tokenize::estimate;
 
 use crate::{
+    read,
     references::{Case, check, parse},
     vocabularies,
 };
@@ -13,9 +12,7 @@ use crate::{
 const SETS: [&str; 6] = ["prose", "code", "json", "multilingual", "awkward", "runs"];
 
 fn cases(set: &str) -> Vec<Case> {
-    let folder = std::env::var("WILLFIT_REFERENCES").expect("WILLFIT_REFERENCES is set");
-    let path = Path::new(&folder).join(format!("counts/{set}.jsonl"));
-    parse(&std::fs::read_to_string(path).expect("the references have been prepared"))
+    parse(&read("WILLFIT_REFERENCES", &format!("counts/{set}.jsonl")))
 }
 
 #[test]

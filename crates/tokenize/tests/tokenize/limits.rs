@@ -21,11 +21,27 @@ fn a_count_equal_to_the_limit_is_within_it() {
 fn the_shortcuts_for_long_text_never_refuse_what_fits() {
     let runs =
         [" ", "▁", "a", "語", "-", "\n", "e\u{301}", "word \n"].map(|unit| unit.repeat(9000));
-    for text in runs.into_iter().chain([noise("abcdefgh", 9000), noise("e\u{301} \n1", 50_000)]) {
+    for text in runs.into_iter().chain([
+        noise("abcdefgh", 9000),
+        noise("аеиоть", 9000),
+        noise("e\u{301} \n1", 50_000),
+    ]) {
         for (vocabulary, tokenizer) in vocabularies() {
             let tokens = tokenizer.count(&text).unwrap();
             assert_eq!(tokenizer.count_up_to(&text, tokens), Ok(Some(tokens)), "{vocabulary}");
             assert_eq!(tokenizer.count_up_to(&text, tokens - 1), Ok(None), "{vocabulary}");
+        }
+    }
+}
+
+#[test]
+fn a_prefix_that_is_over_the_limit_does_not_refuse_a_piece_that_merges_back_under_it() {
+    for unit in [" ", "-", "ab", "о", "😀"] {
+        for text in (60..300).map(|length| unit.repeat(length)) {
+            for (vocabulary, tokenizer) in vocabularies() {
+                let tokens = tokenizer.count(&text).unwrap();
+                assert_eq!(tokenizer.count_up_to(&text, tokens), Ok(Some(tokens)), "{vocabulary}");
+            }
         }
     }
 }

@@ -2,6 +2,8 @@
 
 #[cfg(any(feature = "huggingface", feature = "tiktoken"))]
 mod adapters;
+#[cfg(feature = "claude")]
+mod claude;
 mod conformance;
 #[cfg(feature = "gguf")]
 mod gguf;
@@ -16,6 +18,12 @@ use willfit_tokenize::{Tokenizer, builtin};
 fn vocabularies() -> impl Iterator<Item = (Vocabulary, &'static dyn Tokenizer)> {
     let bpe = Vocabulary::ALL.iter().filter(|it| !it.as_str().starts_with("claude"));
     bpe.filter_map(|&vocabulary| Some((vocabulary, builtin(vocabulary)?)))
+}
+
+/// A file in the folder that an environment variable names.
+fn read(variable: &str, file: &str) -> String {
+    let folder = std::env::var(variable).unwrap_or_else(|_| panic!("{variable} is not set"));
+    std::fs::read_to_string(std::path::Path::new(&folder).join(file)).expect("the file is there")
 }
 
 /// Seeded characters from `alphabet`, with no pattern in them.

@@ -1,19 +1,22 @@
 //! Counts the pieces that are not remembered, and remembers them.
 
-use super::{lanes::Batch, long, memo::Memo};
+use std::ops::Range;
+
+use super::{lanes::Batch, long::Long};
 use crate::{
+    memo::Memo,
     simd::Simd,
     tables::{Key, Tables},
 };
 
-/// Memory that outlives a count: about a megabyte, once all of it has been used.
+/// What is remembered of pieces, and the room to merge new ones.
 #[derive(Default)]
-pub(super) struct Scratch {
-    pub(super) short: Memo<2, { 1 << 16 }>,
-    medium: Memo<8, { 1 << 12 }>,
+pub(super) struct Pieces {
+    pub(super) short: Memo<2, { 1 << 15 }>,
+    medium: Memo<8, { 1 << 11 }>,
     narrow: Batch<16>,
     wide: Batch<64>,
-    is_mapped: bool,
+    long: Long,
 }
 
 #[derive(Clone, Copy)]
@@ -24,11 +27,9 @@ pub(super) struct Piece<'t> {
 }
 
 impl<'t> Piece<'t> {
-    pub(super) const EMPTY: Self = Self { text: &[], length: 0 };
-
     #[inline(always)]
-    pub(super) fn new(text: &'t [u8], start: usize, end: usize) -> Self {
-        Self { text: &text[start..], length: end - start }
+    pub(super) fn new(text: &'t [u8], piece: Range<usize>) -> Self {
+        Self { text: &text[piece.start..], length: piece.len() }
     }
 
     #[inline(always)]
@@ -42,19 +43,16 @@ impl<'t> Piece<'t> {
     }
 }
 
-impl Scratch {
-    /// Gets ready for a text of `length` bytes. A fresh page that is read and then written faults
-    /// twice, so before the first text that would reach most pages, all of them are written.
+impl Pieces {
+    /// Gets ready for a text of `length` bytes.
     pub(super) fn expect(&mut self, length: usize) {
-        if length >= 16 << 10 && !std::mem::replace(&mut self.is_mapped, true) {
-            self.short.clear();
-            self.medium.clear();
-        }
+        self.short.expect(length);
+        self.medium.expect(length);
     }
 
     /// The tokens that a batch of pieces merge into. `None` means that they are more than `limit`.
     #[inline(always)]
-    pub(super) fn merge(
+    pub(super) fn count(
         &mut self,
         simd: impl Simd,
         tables: &Tables<'_>,
@@ -103,16 +101,12 @@ impl Scratch {
             total += remember(pieces[index], count);
         }
         for piece in long {
-            if tables.is_too_dense(piece.bytes(), limit.checked_sub(total)?) {
-                return None;
-            }
-            total += remember(
-                piece,
-                simd.apart(
-                    #[inline(always)]
-                    || long::count(tables, piece.bytes()),
-                ),
+            let room = limit.checked_sub(total)?;
+            let count = simd.apart(
+                #[inline(always)]
+                || self.long.count(tables, piece.bytes(), room),
             );
+            total += remember(piece, count?);
         }
         Some(total)
     }

@@ -1,16 +1,10 @@
 //! The checks that `cargo xtask conformance` runs.
 
-use std::path::Path;
-
 use serde_json::Value;
 use willfit_core::Vocabulary::{Claude3, Claude47};
 
-use crate::{agree_with_ctok, count};
-
-fn read(variable: &str, file: &str) -> String {
-    let folder = std::env::var(variable).unwrap_or_else(|_| panic!("{variable} is not set"));
-    std::fs::read_to_string(Path::new(&folder).join(file)).expect("the file is there")
-}
+use super::{agree_with_ctok, count};
+use crate::read;
 
 #[test]
 #[ignore = "needs the references"]

@@ -4,18 +4,22 @@
 
 use crate::{split::MOST_EDGES, tables::Key};
 
-pub(super) type Missed = [u16; MOST_EDGES.next_power_of_two()];
+pub(crate) type Missed = [u16; MOST_EDGES.next_power_of_two()];
 
 /// `SLOTS` pieces, each shorter than `WORDS` words, with its count in the last byte.
-pub(super) struct Memo<const WORDS: usize, const SLOTS: usize> {
+pub(crate) struct Memo<const WORDS: usize, const SLOTS: usize> {
     /// Zeroed by the allocator, so a page costs nothing until it is used.
     slots: Box<[[u64; WORDS]; SLOTS]>,
+    is_mapped: bool,
 }
 
 impl<const WORDS: usize, const SLOTS: usize> Default for Memo<WORDS, SLOTS> {
     fn default() -> Self {
         let slots = vec![[0; WORDS]; SLOTS].try_into();
-        Self { slots: slots.unwrap_or_else(|_| unreachable!("the vector has that length")) }
+        Self {
+            slots: slots.unwrap_or_else(|_| unreachable!("the vector has that length")),
+            is_mapped: false,
+        }
     }
 }
 
@@ -23,7 +27,7 @@ impl<const WORDS: usize, const SLOTS: usize> Memo<WORDS, SLOTS> {
     /// Adds up the counts of the pieces between `edges` that are remembered, and notes the places
     /// of the others. It gives the sum and the number of notes.
     #[inline(always)]
-    pub(super) fn recall(&self, text: &[u8], edges: &[usize], missed: &mut Missed) -> (u64, usize) {
+    pub(crate) fn recall(&self, text: &[u8], edges: &[usize], missed: &mut Missed) -> (u64, usize) {
         let (slots, mut total, mut misses) = (&*self.slots, 0, 0);
         // Misses are noted without a branch, because they cannot be predicted.
         for (index, piece) in edges.windows(2).enumerate() {
@@ -37,7 +41,7 @@ impl<const WORDS: usize, const SLOTS: usize> Memo<WORDS, SLOTS> {
 
     /// The count of the piece, or 0 if it is not remembered.
     #[inline(always)]
-    pub(super) fn get(&self, key: Key<WORDS>) -> u8 {
+    pub(crate) fn get(&self, key: Key<WORDS>) -> u8 {
         Self::find(&self.slots, key)
     }
 
@@ -50,14 +54,18 @@ impl<const WORDS: usize, const SLOTS: usize> Memo<WORDS, SLOTS> {
     }
 
     #[inline(always)]
-    pub(super) fn insert(&mut self, key: Key<WORDS>, count: u8) {
+    pub(crate) fn insert(&mut self, key: Key<WORDS>, count: u8) {
         let slot = &mut self.slots[Self::place(key)];
         *slot = key.0;
         slot[WORDS - 1] |= u64::from(count) << 56;
     }
 
-    pub(super) fn clear(&mut self) {
-        self.slots.fill([0; WORDS]);
+    /// Gets ready for a text of `length` bytes. A fresh page that is read and then written faults
+    /// twice, so before the first text that would reach most pages, all of them are written.
+    pub(crate) fn expect(&mut self, length: usize) {
+        if length >= 16 << 10 && !std::mem::replace(&mut self.is_mapped, true) {
+            self.slots.fill([0; WORDS]);
+        }
     }
 
     #[inline(always)]

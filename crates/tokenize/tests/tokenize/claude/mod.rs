@@ -1,13 +1,11 @@
 //! Claude's text counts, against ctok's and Anthropic's.
 
-#![cfg(feature = "claude")]
-
 mod conformance;
-
-use std::collections::HashMap;
 
 use willfit_core::Vocabulary::{self, Claude3, Claude47};
 use willfit_tokenize::{Tokenizer, builtin};
+
+use crate::references::parse;
 
 fn tokenizer(vocabulary: Vocabulary) -> &'static dyn Tokenizer {
     builtin(vocabulary).expect("its feature is on")
@@ -17,14 +15,9 @@ fn count(vocabulary: Vocabulary, text: &str) -> u64 {
     tokenizer(vocabulary).count(text).expect("any text can be counted")
 }
 
-/// Texts with ctok's count for each generation, from lines that `cargo xtask` wrote.
-fn cases(lines: &str) -> Vec<(HashMap<Vocabulary, u64>, String)> {
-    lines.lines().map(|line| serde_json::from_str(line).expect("a line of counts")).collect()
-}
-
 /// Gives the number of texts.
 fn agree_with_ctok(lines: &str) -> usize {
-    let cases = cases(lines);
+    let cases = parse(lines);
     for (counts, text) in &cases {
         for vocabulary in [Claude3, Claude47] {
             assert_eq!(count(vocabulary, text), counts[&vocabulary], "{vocabulary}: {text:?}");
@@ -49,7 +42,7 @@ fn the_generations_have_their_own_vocabularies() {
 
 #[test]
 fn a_long_text_counts_as_the_sum_of_its_lines_wherever_it_is_cut_into_windows() {
-    let cases = cases(SAMPLE);
+    let cases = parse(SAMPLE);
     let text: String = cases.iter().flat_map(|(_, text)| [text, "\n"]).collect();
     let lines: u64 = cases.iter().map(|(counts, _)| counts[&Claude3] + 1).sum();
     for shift in 0..200 {
