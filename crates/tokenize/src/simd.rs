@@ -89,8 +89,7 @@ mod x86 {
     }
 
     impl Simd for Avx2 {
-        // The compiler ignores `inline(never)` on a function with target features, but it cannot
-        // inline one into a function without them.
+        // This function lacks the features, so `enabled` cannot be inlined into it either.
         #[inline(never)]
         fn apart<T>(self, stage: impl FnOnce() -> T) -> T {
             #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]

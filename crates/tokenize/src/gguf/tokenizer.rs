@@ -1,6 +1,6 @@
 use std::fmt;
 
-use aho_corasick::{AhoCorasick, MatchKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use willfit_core::Result;
 
 use super::{
@@ -37,19 +37,11 @@ impl GgufTokenizer {
             return Err("the GGUF file has no tokens");
         }
         let vocabulary = read(gguf)?;
-        let finder = |kinds: &[u8]| {
-            let tokens =
-                gguf.kinds().filter(|(token, kind)| kinds.contains(kind) && !token.is_empty());
-            AhoCorasick::builder()
-                .match_kind(MatchKind::LeftmostLongest)
-                .build(tokens.map(|(token, _)| token))
-                .map_err(|_| "the GGUF file has too many special tokens")
-        };
         let name = gguf.metadata.text("general.name").unwrap_or_default().to_lowercase();
         Ok(Some(Self {
             vocabulary,
-            added: finder(&[USER_DEFINED])?,
-            special: finder(&[USER_DEFINED, CONTROL, UNKNOWN])?,
+            added: finder(gguf, &[USER_DEFINED])?,
+            special: finder(gguf, &[USER_DEFINED, CONTROL, UNKNOWN])?,
             adds_space: gguf.is_sentencepiece()
                 && gguf.metadata.flag("tokenizer.ggml.add_space_prefix").unwrap_or(true),
             strips: name.contains("phi-3") || name.contains("phi3"),
@@ -86,6 +78,21 @@ impl GgufTokenizer {
         let dropped = missing.iter().map(occurrences).sum();
         Some(bpe.count(text, limit.saturating_add(dropped))?.saturating_sub(dropped))
     }
+}
+
+/// Finds the tokens of these kinds.
+fn finder(gguf: &Gguf, kinds: &[u8]) -> Result<AhoCorasick, Fault> {
+    const TOO_MANY: Fault = "the special tokens are over the limit of 4 MiB in all";
+    let wanted = gguf.kinds().filter(|(token, kind)| kinds.contains(kind) && !token.is_empty());
+    let tokens: Vec<_> = wanted.map(|(token, _)| token).collect();
+    if tokens.iter().map(|token| token.len()).sum::<usize>() > 4 << 20 {
+        return Err(TOO_MANY);
+    }
+    AhoCorasick::builder()
+        .kind(Some(AhoCorasickKind::ContiguousNFA))
+        .match_kind(MatchKind::LeftmostLongest)
+        .build(tokens)
+        .map_err(|_| TOO_MANY)
 }
 
 impl Tokenizer for GgufTokenizer {

@@ -172,6 +172,16 @@ fn a_damaged_file_is_an_error_that_names_the_cause() {
 }
 
 #[test]
+fn a_vocabulary_that_cannot_be_used_is_an_error_that_names_the_cause() {
+    let message = |header: Header| header.open().tokenizer().unwrap_err().to_string();
+    let gpt2 = || Header::default().text("tokenizer.ggml.model", "gpt2");
+    assert!(message(gpt2()).ends_with("has no tokens"));
+    assert!(message(gpt2().tokens("a b")).ends_with("has no merges"));
+    assert!(message(byte_level("gpt-2").tokens(&"a".repeat(4097))).contains("4,096 bytes"));
+    assert!(message(sentencepiece([0.0; 3]).tokens(&["a"; 10].join(" "))).contains("score"));
+}
+
+#[test]
 fn no_changed_byte_causes_a_panic() {
     for whole in [byte_level("llama-bpe").bytes(), sentencepiece([-1.0, -2.0, -3.0]).bytes()] {
         let counted = (0..whole.len()).filter_map(|at| {
