@@ -1,10 +1,11 @@
-use std::collections::HashMap;
+use std::{collections::HashMap, path::Path};
 
-use willfit_core::{Count, Model, Request, RequestKind, Result, Vocabulary};
+use willfit_core::{Count, Host, Message, Model, Request, RequestKind, Result, Vocabulary};
 
 use crate::{
     Counts, TokenCounter, embeddings,
     families::Rules,
+    local::{Library, Local},
     media::Measurements,
     memo::Memo,
     meter::Meter,
@@ -13,10 +14,13 @@ use crate::{
 
 /// Counts a request by the rules of its model's family.
 ///
-/// It remembers the counts of recent texts, so keep one for as long as the program runs.
+/// With the feature `templates`, a model's own tokenizer and chat template take their place.
+///
+/// It keeps those files and the counts of recent texts, so keep one for as long as the program runs.
 #[derive(Debug, Default)]
 pub struct Counter {
     memo: Memo,
+    library: Library,
 }
 
 impl Counter {
@@ -25,8 +29,15 @@ impl Counter {
         Self::default()
     }
 
-    fn tally<'a>(&'a self, text: TextRules, media: &'a Measurements, limit: u64) -> Tally<'a> {
-        Tally::new(Meter::builtin(text.vocabulary, text.assumed, &self.memo), media, limit)
+    fn open(&self, text: &TextRules) -> Result<Option<Local>> {
+        text.sources.map(|sources| self.library.open(sources)).transpose()
+    }
+
+    fn meter<'a>(&'a self, text: &TextRules, local: Option<&'a Local>) -> Meter<'a> {
+        match local.and_then(Local::tokenizer) {
+            Some(tokenizer) => Meter::own(tokenizer, &self.memo),
+            None => Meter::builtin(text.vocabulary, text.assumed, &self.memo),
+        }
     }
 
     fn run(
@@ -36,10 +47,30 @@ impl Counter {
         media: &Measurements,
         limit: u64,
     ) -> Result<Option<Count>> {
-        let mut tally = self.tally(method.text, media, limit);
-        match &method.framing {
-            Framing::Chat(rules) => rules.count(request, &mut tally),
-            Framing::Embeddings(rules) => rules.count(request, &mut tally),
+        if let Some(system) = method.default_system {
+            let (mut request, media) = (request.clone(), Measurements::default());
+            request.messages.insert(0, Message::system(system));
+            return self.run_as_is(&request, method, &media, limit);
+        }
+        self.run_as_is(request, method, media, limit)
+    }
+
+    fn run_as_is(
+        &self,
+        request: &Request,
+        method: &Method,
+        media: &Measurements,
+        limit: u64,
+    ) -> Result<Option<Count>> {
+        let local = self.open(&method.text)?;
+        let mut tally = Tally::new(self.meter(&method.text, local.as_ref()), media, limit);
+        let by_family = |tally: &mut Tally| match &method.framing {
+            Framing::Chat(rules) => rules.count(request, tally),
+            Framing::Embeddings(rules) => rules.count(request, tally),
+        };
+        match &local {
+            Some(local) => local.count(request, &mut tally, by_family),
+            None => by_family(&mut tally),
         }
         for field in &request.server_state {
             tally.unseen(format!("`{field}` brings in input that only the provider can see"));
@@ -58,9 +89,13 @@ impl TokenCounter for Counter {
     }
 
     fn count_text(&self, text: &str, model: &Model) -> Result<Count> {
-        let media = Measurements::default();
-        let mut tally = self.tally(TextRules::of(model), &media, u64::MAX);
+        let (rules, media) = (TextRules::of(model), Measurements::default());
+        let local = self.open(&rules)?;
+        let mut tally = Tally::new(self.meter(&rules, local.as_ref()), &media, u64::MAX);
         tally.text(Share::Messages, text);
+        if let Some(local) = &local {
+            local.vouch(text, &mut tally);
+        }
         tally.finish().and_then(whole)
     }
 
@@ -71,13 +106,14 @@ impl TokenCounter for Counter {
     fn count_each(&self, request: &Request, models: &[&Model]) -> Counts {
         let media = Measurements::default();
         let (mut distinct, mut seen) = (Vec::new(), HashMap::new());
-        let position = |model: &&Model| {
-            *seen.entry(Method::of(request, model)).or_insert_with_key(|method| {
+        let position = |method| {
+            *seen.entry(method).or_insert_with_key(|method| {
                 distinct.push(self.run_whole(request, method, &media));
                 distinct.len() - 1
             })
         };
-        let positions = models.iter().map(position).collect();
+        let positions =
+            models.iter().map(|model| Method::of(request, model)).map(position).collect();
         Counts { distinct, positions }
     }
 }
@@ -89,18 +125,27 @@ fn whole(count: Option<Count>) -> Result<Count> {
 /// All that a count depends on besides the request. The counting code never sees the model, so
 /// models with equal methods are sure to count alike.
 #[derive(PartialEq, Eq, Hash)]
-struct Method {
-    text: TextRules,
+struct Method<'a> {
+    text: TextRules<'a>,
     framing: Framing,
+    /// The system text that the server puts before this request.
+    default_system: Option<&'a str>,
 }
 
-impl Method {
-    fn of(request: &Request, model: &Model) -> Self {
+impl<'a> Method<'a> {
+    fn of(request: &Request, model: &'a Model) -> Self {
         let framing = match request.kind {
             RequestKind::Embeddings => Framing::Embeddings(embeddings::Rules::of(model)),
             RequestKind::Chat | RequestKind::Completion => Framing::Chat(Rules::of(model)),
         };
-        Self { text: TextRules::of(model), framing }
+        let lacks_system = request.kind == RequestKind::Chat
+            && request.messages.first().is_none_or(|first| !first.role.is_system());
+        let default_system = model.facts.counting.default_system.as_deref();
+        Self {
+            text: TextRules::of(model),
+            framing,
+            default_system: default_system.filter(|_| lacks_system),
+        }
     }
 }
 
@@ -110,14 +155,28 @@ enum Framing {
     Embeddings(embeddings::Rules),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct TextRules {
+#[derive(PartialEq, Eq, Hash)]
+struct TextRules<'a> {
     vocabulary: Option<Vocabulary>,
     assumed: bool,
+    sources: Option<Sources<'a>>,
 }
 
-impl TextRules {
-    fn of(model: &Model) -> Self {
-        Self { vocabulary: model.facts.counting.vocabulary, assumed: model.facts.counting.assumed }
+/// Where a model's own tokenizer and chat template come from.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Sources<'a> {
+    pub(crate) path: Option<&'a Path>,
+    pub(crate) template: Option<&'a str>,
+    pub(crate) host: Host,
+}
+
+impl<'a> TextRules<'a> {
+    fn of(model: &'a Model) -> Self {
+        let counting = &model.facts.counting;
+        let path = counting.tokenizer_path.as_deref();
+        let template = counting.chat_template.as_deref();
+        let has_own = path.is_some() || template.is_some();
+        let sources = has_own.then_some(Sources { path, template, host: model.host });
+        Self { vocabulary: counting.vocabulary, assumed: counting.assumed, sources }
     }
 }

@@ -19,6 +19,8 @@ mod counter;
 mod embeddings;
 mod families;
 mod json;
+#[cfg_attr(not(feature = "templates"), path = "local/disabled.rs")]
+mod local;
 mod media;
 mod memo;
 mod meter;

@@ -37,6 +37,16 @@ impl<'a> Meter<'a> {
         }
     }
 
+    /// For a tokenizer that lives as long as `memo`, so that its address tells it from others.
+    pub(crate) fn own(tokenizer: &'a dyn Tokenizer, memo: &'a Memo) -> Self {
+        Self::Tokenizer {
+            tokenizer,
+            id: std::ptr::from_ref(tokenizer).addr(),
+            memo,
+            assumed: false,
+        }
+    }
+
     /// The tokens of `text`, or `None` once they are known to be more than `limit`.
     pub(crate) fn measure(&self, text: &str, limit: u64) -> Result<Option<Span>> {
         Ok(match *self {

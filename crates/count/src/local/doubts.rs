@@ -1,0 +1,132 @@
+//! Where a server's prompt may differ from what the template gave here.
+
+use willfit_core::{Content, Format, Origin, OutputFormat, Request, Role, ToolChoice, ToolKind};
+
+use super::{
+    Server,
+    chat::{Chat, Counted},
+    conversation::Turn,
+};
+use crate::{
+    families::generic,
+    json::Style,
+    tally::{Share, Tally},
+};
+
+/// Widens the range for each thing in `chat` that servers treat in different ways.
+pub(super) fn weigh(chat: &Chat, counted: &Counted, tally: &mut Tally) {
+    let (source, server) = (&chat.template.source, chat.local.server);
+    if counted.is_dated || server == Server::LlamaCpp && source.contains("date_string") {
+        tally.doubt(4, 4, "the chat template writes the date, by the server's clock");
+    }
+    messages(chat, tally);
+    tools(chat, counted, tally);
+
+    let (reasoning, extra) = (&chat.request.reasoning, &chat.request.extra);
+    let has_switch = ["reasoning_effort", "thinking"].iter().any(|name| source.contains(name));
+    if has_switch && (reasoning.effort.is_some() || reasoning.mode.is_some()) {
+        // The setting may choose a whole system text, which is part of the template.
+        let most = tally.measure(source).high.min(400);
+        tally.doubt(most, most, "not every server passes the thinking settings to the template");
+    }
+    if let Some(OutputFormat::Schema { schema, .. }) = &chat.request.output
+        && (server != Server::LlamaCpp || source.contains("response_format"))
+    {
+        let written = tally.measure(&Style::SPACED.render(&schema.value)).high;
+        tally.doubt(0, written * 2 + 120, "the server may put the output schema in the prompt");
+    }
+    if server != Server::LlamaCpp && source.contains("safe +") {
+        let why = "Python may escape as HTML what the template joins to a `safe` text";
+        tally.doubt(0, counted.total.tokens, why);
+    }
+    if extra.contains_key("chat_template") {
+        tally.unseen("the request brings a chat template of its own, which is not run");
+    }
+    if extra.get("add_special_tokens").is_some_and(|it| it == true) {
+        tally.doubt(0, 2, "the server may add special tokens");
+    }
+}
+
+fn messages(chat: &Chat, tally: &mut Tally) {
+    let (habits, is_llama_cpp) = (chat.template.habits, chat.local.server == Server::LlamaCpp);
+    let source = &chat.template.source;
+    if is_llama_cpp
+        && !habits.takes_parts
+        && source.contains("is string")
+        && has_parts(chat.request)
+    {
+        let parts = chat.turns.iter().map(|turn| turn.texts.len() as u64).sum::<u64>();
+        tally.doubt(
+            parts * 4,
+            parts * 16,
+            "llama.cpp may give this template parts that it cannot take",
+        );
+    }
+    if let Some(last) = chat.prefill() {
+        let kept = last.thoughts.iter().map(|it| tally.measure(it).high).sum::<u64>();
+        tally.doubt(8, kept + 48, "servers differ in how they continue an assistant's message");
+    }
+    for turn in &chat.turns {
+        let Turn { role, texts, thoughts, calls, name, .. } = turn;
+        if texts.len() > 1 && (habits.takes_parts || !is_llama_cpp) {
+            // A template that takes parts may make a message of each.
+            let joints = texts.len() as u64 * if habits.takes_parts { 24 } else { 2 };
+            tally.doubt(joints, joints, "servers differ in how they join the parts of a message");
+        }
+        if *role == Role::Developer && !is_llama_cpp {
+            // A template may drop a role that it does not know, and write its own system text.
+            let own = texts.iter().map(|it| tally.measure(it).high).sum::<u64>() + 48;
+            let usual = chat.smallest(&[], tally);
+            tally.doubt(own, usual, "servers differ in how they treat the developer's role");
+        }
+        if *role == Role::Tool && habits.names_results {
+            let name = tally.measure(name.unwrap_or_default()).high;
+            tally.doubt(2, name + 8, "the template writes a result's name if the body has one");
+        }
+        if calls.iter().any(|call| call.id.is_none()) {
+            let ids = calls.len() as u64 * 8;
+            tally.doubt(ids, ids, "a tool call has no id, and the template may write one");
+        }
+        if habits.needs_encoded_arguments && !is_llama_cpp && !calls.is_empty() {
+            let most = calls.iter().map(|it| tally.measure(&it.arguments.to_text()).high).sum();
+            tally.doubt(most, most, "servers differ in how they pass a call's arguments");
+        }
+        if !thoughts.is_empty() && !(is_llama_cpp && source.contains("reasoning_content")) {
+            let most = thoughts.iter().map(|it| tally.measure(it).high + 8).sum();
+            tally.doubt(most, most, "servers differ in how they pass earlier reasoning");
+        }
+    }
+    for content in chat.request.contents() {
+        match content {
+            Content::Media(media) => generic::media(media, tally),
+            Content::Other { kind, value } => tally.unknown_part(Share::Messages, kind, value),
+            _ => {}
+        }
+    }
+}
+
+/// Whether some content may go out as a list of parts. A list of one reads like a plain text.
+fn has_parts(request: &Request) -> bool {
+    let is_as_written =
+        |origin: &Origin| origin.format == Format::OpenAiChat && origin.body.contains("\"text\"");
+    request.origin.as_ref().is_some_and(is_as_written)
+        || request.messages.iter().any(|message| message.texts().count() > 1)
+}
+
+fn tools(chat: &Chat, counted: &Counted, tally: &mut Tally) {
+    let is_llama_cpp = chat.local.server == Server::LlamaCpp;
+    for tool in &chat.request.tools {
+        let is_plain =
+            tool.description.is_some() && tool.parameters.is_some() && tool.strict.is_none();
+        if matches!(tool.kind, ToolKind::Hosted(_)) {
+            tally.hosted_tool();
+        } else if !is_llama_cpp && !(is_plain && tool.extra.is_empty()) {
+            let extra = tally.measure(&Style::SPACED.render(&tool.extra.clone().into())).high;
+            let why = "servers differ in which fields of a tool they pass to the template";
+            tally.doubt(8, extra + 16, why);
+        }
+    }
+    if !is_llama_cpp && chat.request.tool_choice == Some(ToolChoice::None) {
+        tally.doubt(counted.tools, 0, "some servers leave out tools that may not be called");
+    }
+}
