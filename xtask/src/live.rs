@@ -1,13 +1,23 @@
 //! Drives the real `willfit` against a real Ollama and a real llama.cpp on loopback.
 
-#![expect(dead_code)]
-
+mod chats;
+mod checks;
+mod daemon;
+mod http;
+mod install;
 mod sdk;
+mod willfit;
 
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Instant};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use xshell::Shell;
+
+use self::{checks::Checks, daemon::Daemon, install::Installed, willfit::Willfit};
+
+/// Ollama's models besides the main one. The first has no window of its own.
+const UNSIZED: &str = "unsized:latest";
+const WITH_SYSTEM: &str = "butler:latest";
 
 #[derive(clap::Args)]
 pub(crate) struct Args {}
@@ -30,6 +40,49 @@ struct Server {
     window: u64,
 }
 
-pub(crate) fn run(_shell: &Shell, _args: Args) -> Result<()> {
-    bail!("this task does not exist yet")
+pub(crate) fn run(shell: &Shell, _args: Args) -> Result<()> {
+    let start = Instant::now();
+    let step = |name: &str| println!("[{:3}s] {name}", start.elapsed().as_secs());
+
+    step("installing the servers and the model");
+    let installed = Installed::new(shell)?;
+    step("building willfit");
+    let willfit = willfit::build(shell)?;
+
+    step("starting the servers");
+    let scratch = shell.create_temp_dir()?;
+    let ollama = Daemon::ollama(shell, &installed.ollama, scratch.path())?;
+    let ollama_server = Server { url: ollama.url.clone(), model: "smol:latest", window: 1024 };
+    create_models(shell, &installed, &ollama, &ollama_server)?;
+    let (model, window) = ("smol", 768);
+    let llamacpp = Daemon::llamacpp(shell, &installed, scratch.path(), model, window)?;
+    let llamacpp_server = Server { url: llamacpp.url.clone(), model, window };
+    let servers = Servers { willfit, ollama: ollama_server, llamacpp: llamacpp_server };
+
+    let willfit = Willfit::new(shell, &servers, &installed, scratch.path())?;
+    let checks = Checks { shell, servers: &servers, willfit };
+    step("discovering");
+    checks.discovery()?;
+    step("counting for llama.cpp");
+    checks.llamacpp_counts()?;
+    step("counting for Ollama");
+    checks.ollama_counts()?;
+    step("overflowing");
+    checks.overflow()?;
+    step("sending");
+    checks.answers()?;
+    step("running the official SDKs against the service");
+    sdk::run(shell, &servers)?;
+    step("all passed");
+    Ok(())
+}
+
+fn create_models(shell: &Shell, from: &Installed, ollama: &Daemon, main: &Server) -> Result<()> {
+    let template = include_str!("live/ollama.tmpl");
+    let base = format!("FROM {}\nTEMPLATE \"\"\"{template}\"\"\"\n", from.gguf.display());
+    ollama.create(shell, UNSIZED, &(base + "PARAMETER num_thread 1\nPARAMETER stop <|im_end|>"))?;
+    let sized = format!("FROM {UNSIZED}\nPARAMETER num_ctx {}", main.window);
+    ollama.create(shell, main.model, &sized)?;
+    let system = "You are a butler of the old school, and never answer in haste. ".repeat(12);
+    ollama.create(shell, WITH_SYSTEM, &format!("FROM {}\nSYSTEM {system}", main.model))
 }
