@@ -47,21 +47,9 @@ impl Counter {
         media: &Measurements,
         limit: u64,
     ) -> Result<Option<Count>> {
-        if let Some(system) = method.default_system {
-            let (mut request, media) = (request.clone(), Measurements::default());
-            request.messages.insert(0, Message::system(system));
-            return self.run_as_is(&request, method, &media, limit);
-        }
-        self.run_as_is(request, method, media, limit)
-    }
-
-    fn run_as_is(
-        &self,
-        request: &Request,
-        method: &Method,
-        media: &Measurements,
-        limit: u64,
-    ) -> Result<Option<Count>> {
+        // Measurements belong to one request, so a changed one gets its own.
+        let changed = method.change(request).map(|it| (it, Measurements::default()));
+        let (request, media) = changed.as_ref().map_or((request, media), |it| (&it.0, &it.1));
         let local = self.open(&method.text)?;
         let mut tally = Tally::new(self.meter(&method.text, local.as_ref()), media, limit);
         let by_family = |tally: &mut Tally| match &method.framing {
@@ -128,6 +116,8 @@ fn whole(count: Option<Count>) -> Result<Count> {
 struct Method<'a> {
     text: TextRules<'a>,
     framing: Framing,
+    /// Whether a prompt is sent as a turn of a chat.
+    as_chat: bool,
     /// The system text that the server puts before this request.
     default_system: Option<&'a str>,
 }
@@ -138,14 +128,21 @@ impl<'a> Method<'a> {
             RequestKind::Embeddings => Framing::Embeddings(embeddings::Rules::of(model)),
             RequestKind::Chat | RequestKind::Completion => Framing::Chat(Rules::of(model)),
         };
-        let lacks_system = request.kind == RequestKind::Chat
+        let as_chat = request.kind == RequestKind::Completion && !model.completes();
+        let lacks_system = (as_chat || request.kind == RequestKind::Chat)
             && request.messages.first().is_none_or(|first| !first.role.is_system());
-        let default_system = model.facts.counting.default_system.as_deref();
-        Self {
-            text: TextRules::of(model),
-            framing,
-            default_system: default_system.filter(|_| lacks_system),
-        }
+        let default_system =
+            model.facts.counting.default_system.as_deref().filter(|_| lacks_system);
+        Self { text: TextRules::of(model), framing, as_chat, default_system }
+    }
+
+    /// The request as the model gets it, if that is not as it was written.
+    fn change(&self, request: &Request) -> Option<Request> {
+        (self.as_chat || self.default_system.is_some()).then(|| {
+            let mut changed = Request { kind: RequestKind::Chat, ..request.clone() };
+            changed.messages.splice(..0, self.default_system.map(Message::system));
+            changed
+        })
     }
 }
 
@@ -178,5 +175,66 @@ impl<'a> TextRules<'a> {
         let has_own = path.is_some() || template.is_some();
         let sources = has_own.then_some(Sources { path, template, host: model.host });
         Self { vocabulary: counting.vocabulary, assumed: counting.assumed, sources }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use willfit_core::{Counting, ModelId};
+
+    use super::*;
+
+    fn count(request: &Request, counting: Counting) -> Result<Count> {
+        let mut model = Model::new(ModelId::new("llamacpp", "m"));
+        model.facts.counting = Counting { vocabulary: Some(Vocabulary::Llama3), ..counting };
+        Counter::new().count(request, &model)
+    }
+
+    fn hello() -> Request {
+        Request::builder().user("Hello").build()
+    }
+
+    #[test]
+    fn a_servers_default_system_text_counts_unless_the_chat_has_its_own() {
+        let counting =
+            Counting { default_system: Some("one two three".into()), ..Counting::default() };
+        let own = Request::builder().system("one").user("Hello").build();
+        assert_eq!(count(&hello(), counting.clone()).unwrap().parts.system, 3);
+        assert_eq!(count(&own, counting).unwrap().parts.system, 1);
+    }
+
+    #[test]
+    fn a_prompt_for_a_model_that_only_chats_counts_as_a_chat() {
+        let tokens = |name| {
+            let model = willfit_catalog::Catalog::builtin().resolve(name, None).unwrap();
+            let prompt = Request { kind: RequestKind::Completion, ..hello() };
+            Counter::new().count(&prompt, &model).unwrap().tokens
+        };
+        assert_eq!((tokens("openai/gpt-4o"), tokens("openai/gpt-3.5-turbo-instruct")), (8, 1));
+    }
+
+    #[test]
+    #[cfg(feature = "templates")]
+    fn a_servers_template_alone_gives_an_estimate() {
+        let with = |template: &str| {
+            let counting = Counting { chat_template: Some(template.into()), ..Counting::default() };
+            count(&hello(), counting).unwrap()
+        };
+        let framed = with(
+            "{{ bos_token }}<|start_header_id|>user<|end_header_id|>\n\n{{ messages[0].content }}[END]",
+        );
+        assert_eq!(
+            (framed.low, framed.tokens, framed.grade),
+            (7, 7, willfit_core::Grade::Estimated)
+        );
+        assert!(framed.high > Some(7));
+        assert!(with("{% broken").notes[0].contains("cannot be read"));
+    }
+
+    #[test]
+    #[cfg(not(feature = "templates"))]
+    fn a_path_is_an_error_without_the_feature() {
+        let counting = Counting { tokenizer_path: Some("model".into()), ..Counting::default() };
+        assert!(count(&hello(), counting).unwrap_err().to_string().contains("`templates`"));
     }
 }

@@ -95,6 +95,11 @@ fn another_format_counts_as_the_chat_that_is_sent() {
         ]},
     ]});
     assert_eq!(exact(&folder(TEMPLATE), "llamacpp", &body), 2 + 4 * 3 + 2 + 2 + 1 + 2);
+
+    let call = |id| json!({"type": "function_call", "call_id": id, "name": "f", "arguments": "{}"});
+    let result = |id| json!({"type": "function_call_output", "call_id": id, "output": "done"});
+    let body = json!({"input": [call("1"), call("2"), result("1"), result("2")]});
+    assert_eq!(exact(&folder(TEMPLATE), "llamacpp", &body), 2 + 3 * 3 + 2 + 2);
 }
 
 #[test]

@@ -34,7 +34,7 @@ pub(super) struct Counted {
 
 impl<'a> Chat<'a> {
     pub(super) fn new(local: &'a Local, template: &'a Template, request: &'a Request) -> Self {
-        let mut turns = Turn::all(&request.messages);
+        let mut turns = Turn::all(request);
         if let [system, next, ..] = &mut turns[..]
             && system.role.is_system()
             && !template.habits.takes_system

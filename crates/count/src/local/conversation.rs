@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use minijinja::{Value, value::Serde};
 use serde_json::json;
-use willfit_core::{Content, Message, Part, Role, Tool, ToolCall, ToolKind};
+use willfit_core::{Content, Format, Part, Request, Role, Tool, ToolCall, ToolKind};
 
 use super::{Server, template::Template};
 
@@ -19,9 +19,10 @@ pub(super) struct Turn<'a> {
 }
 
 impl<'a> Turn<'a> {
-    pub(super) fn all(messages: &'a [Message]) -> Vec<Self> {
-        let mut turns = Vec::with_capacity(messages.len());
-        for message in messages {
+    pub(super) fn all(request: &'a Request) -> Vec<Self> {
+        let is_translated = request.format() != Some(Format::OpenAiChat);
+        let mut turns: Vec<Self> = Vec::with_capacity(request.messages.len());
+        for message in &request.messages {
             let mut has_results = false;
             for result in message.tool_results() {
                 let (name, call_id) = (result.name.as_deref(), result.call_id.as_deref());
@@ -29,7 +30,13 @@ impl<'a> Turn<'a> {
                 has_results = true;
             }
             let rest = Self::new(message.role, &message.parts);
-            if !has_results || !rest.texts.is_empty() {
+            if let Some(last) =
+                turns.last_mut().filter(|last| is_translated && last.goes_on_in(&rest))
+            {
+                last.texts.extend(rest.texts);
+                last.thoughts.extend(rest.thoughts);
+                last.calls.extend(rest.calls);
+            } else if !has_results || !rest.texts.is_empty() {
                 turns.push(Self { name: message.name.as_deref(), ..rest });
             }
         }
@@ -52,6 +59,12 @@ impl<'a> Turn<'a> {
             }
         }
         Self { role, texts, thoughts, calls, name: None, call_id: None }
+    }
+
+    /// Some formats split one reply into its reasoning, its text and each of its calls.
+    fn goes_on_in(&self, next: &Self) -> bool {
+        (self.role, next.role) == (Role::Assistant, Role::Assistant)
+            && (self.texts.is_empty() || next.texts.is_empty())
     }
 
     pub(super) fn bytes(&self) -> usize {

@@ -1,6 +1,8 @@
 //! Where a server's prompt may differ from what the template gave here.
 
-use willfit_core::{Content, Format, Origin, OutputFormat, Request, Role, ToolChoice, ToolKind};
+use willfit_core::{
+    Content, Dialect, Format, Origin, OutputFormat, Request, Role, ToolChoice, ToolKind,
+};
 
 use super::{
     Server,
@@ -50,11 +52,8 @@ pub(super) fn weigh(chat: &Chat, counted: &Counted, tally: &mut Tally) {
 fn messages(chat: &Chat, tally: &mut Tally) {
     let (habits, is_llama_cpp) = (chat.template.habits, chat.local.server == Server::LlamaCpp);
     let source = &chat.template.source;
-    if is_llama_cpp
-        && !habits.takes_parts
-        && source.contains("is string")
-        && has_parts(chat.request)
-    {
+    let passes_thoughts = is_llama_cpp && source.contains("reasoning_content");
+    if is_llama_cpp && habits.garbles_parts && has_parts(chat.request) {
         let parts = chat.turns.iter().map(|turn| turn.texts.len() as u64).sum::<u64>();
         tally.doubt(
             parts * 4,
@@ -91,7 +90,7 @@ fn messages(chat: &Chat, tally: &mut Tally) {
             let most = calls.iter().map(|it| tally.measure(&it.arguments.to_text()).high).sum();
             tally.doubt(most, most, "servers differ in how they pass a call's arguments");
         }
-        if !thoughts.is_empty() && !(is_llama_cpp && source.contains("reasoning_content")) {
+        if !thoughts.is_empty() && !passes_thoughts {
             let most = thoughts.iter().map(|it| tally.measure(it).high + 8).sum();
             tally.doubt(most, most, "servers differ in how they pass earlier reasoning");
         }
@@ -107,8 +106,11 @@ fn messages(chat: &Chat, tally: &mut Tally) {
 
 /// Whether some content may go out as a list of parts. A list of one reads like a plain text.
 fn has_parts(request: &Request) -> bool {
-    let is_as_written =
-        |origin: &Origin| origin.format == Format::OpenAiChat && origin.body.contains("\"text\"");
+    let names_text =
+        |rest: &str| rest.trim_start().trim_start_matches(':').trim_start().starts_with("\"text\"");
+    let is_as_written = |origin: &Origin| {
+        origin.format == Format::OpenAiChat && origin.body.split("\"type\"").any(names_text)
+    };
     request.origin.as_ref().is_some_and(is_as_written)
         || request.messages.iter().any(|message| message.texts().count() > 1)
 }
@@ -116,11 +118,16 @@ fn has_parts(request: &Request) -> bool {
 fn tools(chat: &Chat, counted: &Counted, tally: &mut Tally) {
     let is_llama_cpp = chat.local.server == Server::LlamaCpp;
     for tool in &chat.request.tools {
-        let is_plain =
-            tool.description.is_some() && tool.parameters.is_some() && tool.strict.is_none();
+        let is_plain = tool.description.is_some()
+            && tool.parameters.is_some()
+            && tool.strict.is_none()
+            && tool.extra.is_empty();
         if matches!(tool.kind, ToolKind::Hosted(_)) {
             tally.hosted_tool();
-        } else if !is_llama_cpp && !(is_plain && tool.extra.is_empty()) {
+        } else if tool.parameters.as_ref().is_some_and(|it| it.dialect == Dialect::OpenApi) {
+            let most = counted.tools / chat.request.tools.len() as u64;
+            tally.doubt(most, most, "a tool's schema is rewritten before it is sent");
+        } else if !is_llama_cpp && !is_plain {
             let extra = tally.measure(&Style::SPACED.render(&tool.extra.clone().into())).high;
             let why = "servers differ in which fields of a tool they pass to the template";
             tally.doubt(8, extra + 16, why);

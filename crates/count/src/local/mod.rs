@@ -26,7 +26,10 @@ use self::{
     jinja::{Cause, Fault},
     template::Template,
 };
-use crate::{counter::Sources, tally::Tally};
+use crate::{
+    counter::Sources,
+    tally::{Share, Tally},
+};
 
 /// The files and templates that have been loaded. Each is loaded once, even if that fails.
 #[derive(Default)]
@@ -146,7 +149,11 @@ impl Local {
         };
         let outcome = self.template(!request.tools.is_empty()).map(|template| {
             let template = template?;
-            self.render(&Chat::new(self, &template, request), tally, estimate)
+            self.render(&Chat::new(self, &template, request), tally, estimate).inspect_err(|_| {
+                // On the server it may still write any text that it holds.
+                let own = tally.measure(&template.source).high;
+                tally.add(Share::Framing, Span::new(0, 0, own));
+            })
         });
         let why = match outcome {
             Some(Ok(())) => return,

@@ -16,6 +16,8 @@ pub(super) struct Template {
 pub(super) struct Habits {
     pub(super) takes_string: bool,
     pub(super) takes_parts: bool,
+    /// Whether it prints or drops a list of parts, where others fail on it.
+    pub(super) garbles_parts: bool,
     pub(super) takes_system: bool,
     /// Whether a call's arguments must be text, and not an object.
     pub(super) needs_encoded_arguments: bool,
@@ -45,13 +47,14 @@ impl Habits {
             rendered.map(|it| it.text).unwrap_or_default()
         };
         // A list that is only printed shows its quotes.
-        let shows = |text: String| {
+        let shows = |text: &str| {
             text.contains(MARK)
                 && !['\'', '"'].iter().any(|it| text.contains(&format!("{MARK}{it}")))
         };
         let user = |content| json!({"role": "user", "content": content});
         let parts = |text| json!([{"type": "text", "text": text}]);
-        let takes_parts = shows(render(json!([user(parts(MARK))])));
+        let with_parts = render(json!([user(parts(MARK))]));
+        let takes_parts = shows(&with_parts);
         let takes_string = !takes_parts || render(json!([user(json!(MARK))])).contains(MARK);
         let content = |text| if takes_string { json!(text) } else { parts(text) };
         let system = json!({"role": "system", "content": content(MARK)});
@@ -69,6 +72,7 @@ impl Habits {
         Self {
             takes_string,
             takes_parts,
+            garbles_parts: !takes_parts && !with_parts.is_empty(),
             takes_system: render(json!([system, user(content("a"))])).contains(MARK),
             needs_encoded_arguments,
             names_results: exchange(arguments, MARK).contains(MARK),
