@@ -4,6 +4,8 @@ mod lanes;
 mod long;
 mod pieces;
 mod tally;
+#[cfg(test)]
+mod tests;
 
 use std::{borrow::Cow, ops::Range};
 

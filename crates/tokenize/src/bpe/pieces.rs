@@ -21,7 +21,7 @@ pub(super) struct Pieces {
 
 #[derive(Clone, Copy)]
 pub(super) struct Piece<'t> {
-    /// All the text from its start on, because a key is quicker to make if it can read past the end.
+    /// All the text from its start on: a key is quicker to make if it can read past the end.
     text: &'t [u8],
     length: usize,
 }

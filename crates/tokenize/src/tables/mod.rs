@@ -117,8 +117,8 @@ impl<'a> Tables<'a> {
     }
 }
 
-/// Cuts `text` into the characters that `lookup` knows, and single bytes. The text may start in
-/// the middle of a character.
+/// Cuts `text` into the characters that `lookup` knows, and single bytes. The text may start or
+/// end in the middle of a character.
 #[inline(always)]
 fn seed(text: &[u8], lookup: impl Fn(u64) -> Id, mut part: impl FnMut(usize, Id)) {
     let mut at = 0;

@@ -88,5 +88,6 @@ pub(super) fn build(entries: &[(u64, u32)]) -> Option<[Vec<u8>; 2]> {
 
 #[inline(always)]
 fn slot(hash: u64, pilot: u16, slots: usize) -> usize {
-    scale((hash ^ u64::from(pilot) << 32).wrapping_mul(MIX), slots)
+    // The pilot multiplies, so that keys which collide under one pilot part under the next.
+    scale(hash.wrapping_mul(MIX.wrapping_mul(2 * u64::from(pilot) + 1)), slots)
 }

@@ -75,7 +75,7 @@ pub(crate) fn prepare(source: &Source<'_>) -> Option<Vec<u8>> {
             _ => {}
         }
     }
-    if model != Model::Characters {
+    if model != Model::Characters && tied == 0 {
         map.extend(safe_characters(&rules, 256 + tokens.len()));
     }
     let pairs = (0..1 << 16).map(|it| map.get(&pair_key(it >> 8, it & 0xFF)).unwrap_or(&NONE));
@@ -114,7 +114,7 @@ struct Rule<'a> {
 /// The characters that byte-level merging always puts together before anything else touches
 /// their bytes. Starting from them gives the same tokens with less work.
 ///
-/// `rules` has each rule after those of its halves.
+/// `rules` has each rule after those of its halves, and no two with the same priority.
 fn safe_characters(rules: &[Rule<'_>], ids: usize) -> Vec<(u64, Id)> {
     // The first merge that takes each token from its right; from its left; and from its left by a
     // token that ends in a space.
