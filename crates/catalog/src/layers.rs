@@ -85,8 +85,10 @@ impl Catalog {
         if repeated && kin != Kin::Alias {
             // A model may name its own snapshot.
             return Ok(None);
-        } else if repeated || pending.len() >= MAX_BASES {
+        } else if repeated {
             return Err(fault("leads back to itself; name a model that the catalog knows"));
+        } else if pending.len() >= MAX_BASES {
+            return Err(fault(&format!("makes a chain of over {MAX_BASES}; name its last model")));
         }
         match self.locate(name, None) {
             Ok(base) if base.is_known() => {

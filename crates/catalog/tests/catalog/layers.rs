@@ -118,6 +118,15 @@ fn a_served_window_wins_over_that_of_the_base_model() {
 }
 
 #[test]
+fn a_chain_of_base_models_that_is_too_long_is_not_called_a_cycle() {
+    let mut catalog = Catalog::builtin();
+    (0..40)
+        .for_each(|at| based_on(&mut catalog, &format!("acme/{at}"), &format!("acme/{}", at + 1)));
+    let error = catalog.resolve("acme/0", None).unwrap_err();
+    assert!(error.to_string().contains("a chain of over 32"), "{error}");
+}
+
+#[test]
 fn an_unknown_or_cyclic_base_model_is_a_configuration_error() {
     let mut catalog = Catalog::builtin();
     based_on(&mut catalog, "acme/a", "acme/b");
