@@ -4,6 +4,7 @@ use std::{
     sync::LazyLock,
 };
 
+use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
 /// The fields of a JSON object that have no place of their own, in the body's order and spelling.
@@ -48,6 +49,12 @@ impl FromIterator<(String, Value)> for Extra {
 impl From<Extra> for Value {
     fn from(extra: Extra) -> Self {
         Self::Object(*extra.0.unwrap_or_default())
+    }
+}
+
+impl Serialize for Extra {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        (**self).serialize(to)
     }
 }
 

@@ -27,7 +27,7 @@ impl EmbeddingKey {
     pub(super) fn of_each(model: &Model, base_url: &str, request: &Request) -> Vec<Self> {
         let Request { extra, truncation, window, .. } = request;
         // A caller's cache can outlive a release, so the layout has a version.
-        let scope = json!([1, model.id, base_url, request.format(), **extra, truncation, window]);
+        let scope = json!([1, model.id, base_url, request.format(), extra, truncation, window]);
         let scope = Sha256::new_with_prefix(scope.to_string());
         // Only a Gemini batch whose entries differ in their options keeps them in `extra`.
         let has_own_options = extra.contains_key("requests");
