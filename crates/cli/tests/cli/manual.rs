@@ -58,7 +58,8 @@ fn every_console_session_prints_what_it_shows() {
         let home = home_with_examples();
         for step in format!("\n{session}").split("\n$ ").skip(1) {
             let (line, shown) = step.split_once('\n').unwrap_or((step, ""));
-            let mut shell = Command::new("/bin/sh");
+            let mut shell = Command::new("timeout");
+            shell.args(["60", "/bin/sh"]);
             shell
                 .args(["-c", &format!("exec 2>&1; {line}")])
                 .current_dir(home.path(""))
