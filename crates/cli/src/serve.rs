@@ -64,7 +64,8 @@ pub(crate) fn run(context: &Context, args: &Args) -> Outcome {
     let (settings, client) = (args.settings()?, Client::new(context.engine()?));
     tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).init();
     let failed = |error| Error::config(format_args!("cannot start the service: {error}"));
-    Runtime::new().map_err(failed)?.block_on(async {
+    let runtime = Runtime::new().map_err(failed)?;
+    let outcome = runtime.block_on(async {
         // Whoever reads the address may send a signal at once.
         let signals = Signals::listen().map_err(failed)?;
         let sends = settings.token.is_some();
@@ -78,7 +79,10 @@ pub(crate) fn run(context: &Context, args: &Args) -> Outcome {
             out.note(format_args!("only the offline routes run; set {} to send", Token::VARIABLE));
         }
         Ok(supervise(context, server, signals).await?)
-    })
+    });
+    // Dropping it would wait for its threads, which a call that was cut off may still hold.
+    runtime.shutdown_background();
+    outcome
 }
 
 async fn supervise(context: &Context, server: Server, mut signals: Signals) -> Result<Exit> {

@@ -6,8 +6,9 @@ use std::{
     io::{self, BufRead, BufReader, Lines, Write},
     net::TcpStream,
     process::{Child, ChildStderr, Command, Stdio},
-    sync::{Arc, Barrier},
+    sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel},
     thread,
+    time::Duration,
 };
 
 use serde_json::{Value, json};
@@ -17,11 +18,14 @@ use crate::support::{Home, Run};
 
 const TOKEN: &str = "open-sesame";
 const CONFIG: &str = ".config/willfit/config.toml";
+/// Only a failing test waits this long.
+const PATIENCE: Duration = Duration::from_secs(90);
 
 struct Service {
     process: Child,
     address: String,
     log: Lines<BufReader<ChildStderr>>,
+    _watchdog: Sender<()>,
 }
 
 impl Service {
@@ -30,6 +34,13 @@ impl Service {
         command.env("WILLFIT_SERVER_TOKEN", TOKEN).env("ACME_KEY", "sk-upstream-secret");
         let mut process =
             command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().expect("it starts");
+        // Every wait below ends when the service does.
+        let ((_watchdog, finished), id) = (channel(), process.id());
+        thread::spawn(move || {
+            if finished.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
+                kill("KILL", id);
+            }
+        });
         let mut line = String::new();
         BufReader::new(process.stdout.take().expect("a pipe"))
             .read_line(&mut line)
@@ -39,6 +50,7 @@ impl Service {
             address,
             log: BufReader::new(process.stderr.take().expect("a pipe")).lines(),
             process,
+            _watchdog,
         }
     }
 
@@ -61,8 +73,7 @@ impl Service {
 
     /// Sends a signal, and waits for the line of the log that holds `words`.
     fn signal(&mut self, name: &str, words: &str) {
-        let kill = format!("kill -{name} {}", self.process.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().expect("a shell").success());
+        kill(name, self.process.id());
         assert!(self.log.any(|line| line.is_ok_and(|it| it.contains(words))), "no {words:?}");
     }
 
@@ -75,6 +86,11 @@ impl Drop for Service {
     fn drop(&mut self) {
         let _ = self.process.kill().and_then(|()| self.process.wait());
     }
+}
+
+fn kill(signal: &str, process: u32) {
+    let status = Command::new("sh").args(["-c", &format!("kill -{signal} {process}")]).status();
+    assert!(status.expect("a shell").success());
 }
 
 fn answer(stream: TcpStream) -> Value {
@@ -93,16 +109,16 @@ fn chat(text: &str) -> String {
     json!({"model": "acme/m", "messages": [{"role": "user", "content": text}]}).to_string()
 }
 
-/// A provider that meets the test at the barrier twice: when a call comes, and before it answers.
-fn slow_provider() -> (Server, Arc<Barrier>) {
-    let barrier = Arc::new(Barrier::new(2));
-    let theirs = Arc::clone(&barrier);
+/// A provider that tells when a call has come, and answers when what it then hands over is dropped.
+fn slow_provider() -> (Server, Receiver<Sender<()>>) {
+    let (announce, calls) = channel();
     let respond = move |request: &_| {
-        theirs.wait();
-        theirs.wait();
+        let (hold, released) = channel();
+        announce.send(hold).expect("the test listens");
+        let _ = released.recv();
         healthy(request)
     };
-    (Server::start(respond), barrier)
+    (Server::start(respond), calls)
 }
 
 #[test]
@@ -167,28 +183,28 @@ fn sighup_reloads_and_a_bad_reload_keeps_what_was_there() {
 
 #[test]
 fn sigterm_finishes_the_calls_in_flight_and_takes_no_more() {
-    let (provider, barrier) = slow_provider();
+    let (provider, calls) = slow_provider();
     let home = Home::with_config(&config(&provider.url(), 1000));
     let mut service = Service::start(&home, "--client-timeout 86400");
     let _idle = TcpStream::connect(&service.address).unwrap();
     let call = service.open("/v1/chat/completions", &chat("Hi"));
-    barrier.wait();
+    let held = calls.recv_timeout(PATIENCE).unwrap();
     service.signal("TERM", "finishing");
     while TcpStream::connect(&service.address).is_ok() {
         thread::yield_now();
     }
-    barrier.wait();
+    drop(held);
     assert_eq!(answer(call)["choices"][0]["message"]["content"], "Hello there");
     assert_eq!(service.exit(), Some(0));
 }
 
 #[test]
 fn a_second_signal_cuts_them_off() {
-    let (provider, barrier) = slow_provider();
+    let (provider, calls) = slow_provider();
     let home = Home::with_config(&config(&provider.url(), 1000));
     let mut service = Service::start(&home, "");
     let _call = service.open("/v1/chat/completions", &chat("Hi"));
-    barrier.wait();
+    let _held = calls.recv_timeout(PATIENCE).unwrap();
     service.signal("INT", "finishing");
     service.signal("INT", "cut off");
     assert_eq!(service.exit(), Some(2));
