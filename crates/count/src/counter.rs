@@ -1,5 +1,6 @@
 use std::{collections::HashMap, path::Path};
 
+use serde_json::Value;
 use willfit_core::{Count, Host, Message, Model, Request, RequestKind, Result, Vocabulary};
 
 use crate::{
@@ -62,6 +63,11 @@ impl Counter {
         }
         for field in &request.server_state {
             tally.unseen(format!("`{field}` brings in input that only the provider can see"));
+        }
+        if request.extra.get("models").and_then(Value::as_array).is_some_and(|it| !it.is_empty()) {
+            tally.unseen(
+                "`models` lets OpenRouter pass the request to a model that bills otherwise",
+            );
         }
         tally.finish()
     }

@@ -30,10 +30,14 @@ pub(crate) fn notes(check: &Check, fit: Fit, model: &Model) -> Vec<String> {
             "the window that is being served is not known and may be smaller{}",
             local_window(check, model)
         )),
-        Fit::Unknown => Some(format!(
-            "the limits of {id} are not known; set `base_model` or `context_window` under \
-             [models.\"{id}\"] in the configuration"
-        )),
+        Fit::Unknown => {
+            let discover = format!("run `willfit discover {}`, or ", id.provider());
+            Some(format!(
+                "the limits of {id} are not known; {}set `base_model` or `context_window` under \
+                 [models.\"{id}\"] in the configuration",
+                if is_own_server(model) { &discover } else { "" }
+            ))
+        }
     };
     verdict.into_iter().collect()
 }
@@ -41,7 +45,10 @@ pub(crate) fn notes(check: &Check, fit: Fit, model: &Model) -> Vec<String> {
 pub(crate) fn catalog_notes(catalog: &Catalog, model: &Model, today: NaiveDate) -> Vec<String> {
     let (id, mut notes) = (&model.id, Vec::new());
     if !model.known {
-        let similar: Vec<_> = catalog.suggest(id.as_str()).iter().map(ModelId::to_string).collect();
+        let mut similar = catalog.suggest(id.as_str());
+        // Whoever names a server of their own did not mean a hosted model.
+        similar.retain(|it| it.provider() == id.provider() || !is_own_server(model));
+        let similar: Vec<_> = similar.iter().map(ModelId::as_str).collect();
         if !similar.is_empty() {
             notes.push(format!(
                 "{id} is not in the catalog; did you mean {}?",
@@ -55,6 +62,10 @@ pub(crate) fn catalog_notes(catalog: &Catalog, model: &Model, today: NaiveDate) 
     }
     notes.extend(withdrawn(model, today).map(|why| format!("{id} is {why}")));
     notes
+}
+
+fn is_own_server(model: &Model) -> bool {
+    matches!(model.host, Host::Ollama | Host::LlamaCpp | Host::OpenAiCompatible)
 }
 
 pub(crate) fn mismatch(model: &Model, need: Capability) -> String {

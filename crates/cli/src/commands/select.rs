@@ -120,6 +120,9 @@ pub(crate) fn run(context: &Context, args: Args) -> Outcome {
             explain(out, &selection);
         }
     }
+    if selection.candidates.is_empty() && selection.outcome.is_ok() {
+        out.note("no model of these providers is known; `willfit discover` asks them for theirs");
+    }
     Ok(match selection.into_plan() {
         Ok(plan) => {
             remark(out, &plan);

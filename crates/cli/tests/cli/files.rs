@@ -65,3 +65,18 @@ fn a_lone_surrogate_is_named() {
     let body = r#"{"model": "gpt-5.4", "messages": [{"role": "user", "content": "\ud83d"}]}"#;
     Home::new().run("check", body).exits(2).says(&["surrogate"]);
 }
+
+#[test]
+fn a_body_that_is_not_bare_is_never_taken_for_text_in_silence() {
+    let (home, body) = (Home::with_config(ACME), chat(20));
+    for wrapped in [
+        format!("```json\n{body}\n```"),
+        format!("// mine\n{body}"),
+        json!({"body": body}).to_string(),
+    ] {
+        home.run("check -m acme/m", &wrapped).says(&["counted as text"]);
+        home.run("check", &wrapped).exits(2).says(&["plain text"]);
+        assert_eq!(home.run("count -m acme/m --format text", &wrapped).exits(0).stderr, "");
+    }
+    home.run("check", format!("{body}\n{body}\n")).exits(2).says(&["--batch"]);
+}

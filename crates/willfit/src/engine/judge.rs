@@ -13,7 +13,9 @@ impl Engine {
     pub fn count(&self, request: &Request, route: impl Into<Route>) -> Result<CountReport> {
         let route = route.into();
         if let Some(text) = text_of(request) {
-            return self.count_text(text, route);
+            let mut report = self.count_text(text, &route)?;
+            report.count.notes.extend(lookalike_note(request, &route));
+            return Ok(report);
         }
         let model = self.model_for(request, &route)?;
         let mut count = self.counter.count(request, &model)?;
@@ -44,7 +46,9 @@ impl Engine {
         let route = route.into();
         let request = capped(request, &route);
         let model = self.model_for(&request, &route)?;
-        let mut check = Check::new(&request, &model, self.counter.count(&request, &model)?);
+        let mut count = self.counter.count(&request, &model)?;
+        count.notes.extend(lookalike_note(&request, &route));
+        let mut check = Check::new(&request, &model, count);
         check.add_catalog_notes(self.catalog(), &model, self.today());
         Ok(check)
     }
@@ -66,6 +70,18 @@ impl Engine {
     pub fn cost(&self, model: &str, usage: &Usage) -> Result<Option<Decimal>> {
         Ok(willfit_selection::usage_cost(&*self.model(model)?, usage))
     }
+}
+
+/// A body in a code fence, after a comment or inside a log line is text, which is seldom meant.
+fn lookalike_note(request: &Request, route: &Route) -> Option<Cow<'static, str>> {
+    let text = text_of(request).filter(|_| route.format.is_none())?.trim_start();
+    let start = &text[..text.floor_char_boundary(1024)];
+    let has_field =
+        ["\"messages\"", "\"contents\"", "\"model\""].iter().any(|it| start.contains(it));
+    (has_field && start.starts_with(['{', '`', '/', '#'])).then_some(
+        "this is not a bare request body, so it is counted as text; for a log line, use --batch"
+            .into(),
+    )
 }
 
 /// A misspelt name still counts by its family's rules, so the count says that it is unknown.

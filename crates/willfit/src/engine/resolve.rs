@@ -118,6 +118,10 @@ impl Engine {
                 let plan = self.select(&profile, Some(operation), Some(request)).into_plan()?;
                 Ok(Arc::clone(plan.model()))
             }
+            Named::Nothing if text_of(request).is_some() => Err(Error::config(
+                "this is plain text and not a request body, so no model is named; give one with \
+                 --model or --profile",
+            )),
             Named::Nothing => Err(Error::config(
                 "no model is named; give one with --model or --profile, or in the body's `model`",
             )),

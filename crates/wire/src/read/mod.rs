@@ -71,7 +71,9 @@ fn json_of(input: &str, format: Option<Format>) -> Result<Option<Json<'_>>> {
             Err(Error::invalid(place, format_args!("invalid JSON: {cause}")))
         }
         Err(ParseError::Syntax { place, cause }) if opens_with('{') => {
-            let advice = "to take the input as plain text, use --format text";
+            let lines =
+                if cause.contains("trailing char") { "for JSON Lines use --batch; " } else { "" };
+            let advice = format_args!("{lines}to take the input as plain text, use --format text");
             Err(Error::invalid(place, format_args!("invalid JSON: {cause}; {advice}")))
         }
         Err(ParseError::Syntax { .. }) => Ok(None),
