@@ -1,0 +1,20 @@
+//! An image, a sound, a film or a PDF, inline in a request.
+
+#![no_main]
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use libfuzzer_sys::fuzz_target;
+use willfit::{Content, Media, MediaKind, MediaSource, Message, Request, Role};
+use willfit_fuzz::{count_soundly, models, pick};
+
+// willfit catches the panics of other people's parsers, at which libFuzzer's hook would abort.
+fuzz_target!(init: drop(std::panic::take_hook()), |input: &[u8]| {
+    let source = MediaSource::Inline(BASE64_STANDARD.encode(input).into());
+    let media = Content::Media(Media::new(*pick(MediaKind::ALL, input), source));
+    let request = Request::builder().message(Message::new(Role::User, [media])).build();
+    let name = *pick(&models(input), input);
+    if let Some(count) = count_soundly(&request, name) {
+        // Sizes come from headers, and no header makes a small file worth a thousand windows.
+        assert!(count.tokens < 1 << 30, "{name}: {count:?}");
+    }
+});

@@ -1,0 +1,121 @@
+//! A request body: read, counted, checked, cut, trimmed and rendered.
+
+#![no_main]
+
+use std::collections::BTreeSet;
+
+use libfuzzer_sys::fuzz_target;
+use willfit::{
+    Counter, Error, Format, Message, Part, Request, RequestKind, Route, TokenCounter, TrimOptions,
+    Verdict, wire,
+};
+use willfit_fuzz::{ENGINE, WINDOW, assert_sound, count_soundly, models, mutate_as_json, pick};
+
+mutate_as_json!();
+
+fuzz_target!(|input: &[u8]| {
+    let Ok(body) = str::from_utf8(input) else { return };
+    let models = models(input);
+    let chosen = *pick(&models, input);
+    let named = Route::from(chosen).with_format(*pick(Format::ALL, input));
+    let Ok(request) = ENGINE.read(body, chosen).or_else(|_| ENGINE.read(body, named)) else {
+        return;
+    };
+    let counts: Option<Vec<_>> = models.iter().map(|it| count_soundly(&request, it)).collect();
+    if counts.is_some() {
+        every_path_agrees(&request, chosen);
+        trims(&request, chosen, *pick(&[None, Some(20), Some(60), Some(150)], input));
+    }
+    if request.kind != RequestKind::Embeddings {
+        retains(&request);
+    }
+    renders(&request, Format::OpenAiChat, chosen);
+    renders(&request, Format::OpenAiResponses, "openai/gpt-5");
+    renders(&request, Format::Anthropic, "anthropic/claude-haiku-4-5");
+    renders(&request, Format::Gemini, "gemini/gemini-3.5-flash");
+    renders(&request, Format::Ollama, "ollama/qwen3:4b");
+});
+
+fn every_path_agrees(request: &Request, name: &str) {
+    let (cold, model) = (Counter::new(), ENGINE.model(name).unwrap());
+    let count = cold.count(request, &model).unwrap();
+    for limit in [count.tokens.saturating_sub(1), count.tokens] {
+        let within = Some(count.clone()).filter(|count| count.tokens <= limit);
+        assert_eq!(cold.count_up_to(request, &model, limit), Ok(within), "{name}");
+    }
+    let warm = ENGINE.check(request, name).unwrap();
+    assert_eq!(warm.count.count, count, "{name}");
+    assert_eq!(ENGINE.verdict(request, name), Ok(warm.verdict), "{name}");
+}
+
+fn trims(request: &Request, name: &str, to: Option<u64>) {
+    let trimmed = match ENGINE.trim(request, name, &TrimOptions { to, ..TrimOptions::default() }) {
+        Ok(trimmed) => trimmed,
+        Err(Error::TokenLimitReached(_)) => return,
+        Err(Error::Config { .. }) if request.kind == RequestKind::Embeddings => return,
+        Err(error) => panic!("{error}"),
+    };
+    let route = Route::from(name).with_format(request.format().unwrap());
+    let left = ENGINE.read(trimmed.body().unwrap(), route).expect("a trimmed body");
+    let check = ENGINE.check(&left, name).unwrap();
+    assert_sound(&check.count, name);
+    assert_eq!(check.count.tokens, trimmed.count.tokens, "{name}");
+    assert!(check.count.tokens <= to.unwrap_or(WINDOW.max(request.window.unwrap_or(0))), "{name}");
+    // An empty request has nothing to trim, even where its cap alone is over the window.
+    let is_empty = check.count.tokens == 0;
+    assert!(to.is_some() || is_empty || check.verdict != Verdict::Exceeds, "{name}");
+    assert!(orphans(&left).is_subset(&orphans(request)), "{name}");
+}
+
+/// The ids of the results that no call comes before.
+fn orphans(request: &Request) -> BTreeSet<&str> {
+    let (mut calls, mut orphans) = (BTreeSet::new(), BTreeSet::new());
+    for message in &request.messages {
+        calls.extend(message.tool_calls().filter_map(|call| call.id.as_deref()));
+        let answered = message.tool_results().filter_map(|result| result.call_id.as_deref());
+        orphans.extend(answered.filter(|id| !calls.contains(id)));
+    }
+    orphans
+}
+
+fn retains(request: &Request) {
+    let listed = request.messages.iter().filter_map(|message| message.index);
+    let keep: Vec<_> = listed.step_by(2).collect();
+    let body = wire::retain(request, &keep).expect("every other message");
+    let left = wire::read(body, request.format(), |_| wire::Hint::default()).expect("what is left");
+    let said = |it: &Message| (it.role, it.texts().collect::<String>());
+    let kept = request.messages.iter().filter(|it| it.index.is_none_or(|at| keep.contains(&at)));
+    assert!(left.messages.iter().map(said).eq(kept.map(said)));
+    assert_eq!(left.tools, request.tools);
+}
+
+fn renders(request: &Request, format: Format, name: &str) {
+    let model = &ENGINE.model(name).unwrap();
+    let target = wire::Target { model, stream: false, max_tokens: Some(64) };
+    let body = match wire::render(request, format, &target) {
+        Ok(body) => body,
+        Err(Error::Unrepresentable { .. }) => return,
+        // A body that passes through can be misshapen in a field that only sending touches.
+        Err(Error::InvalidRequest { .. }) if request.format() == Some(format) => return,
+        Err(error) => panic!("{format}: {error}"),
+    };
+    let format = match (request.kind, format) {
+        (RequestKind::Embeddings, Format::Gemini | Format::Ollama) => format,
+        (RequestKind::Embeddings, _) => Format::OpenAiEmbeddings,
+        _ => format,
+    };
+    let back = wire::read(&*body, Some(format), |_| wire::Hint::default())
+        .unwrap_or_else(|error| panic!("{format}: {error}: {body}"));
+    assert_eq!(back.inputs, request.inputs, "{format}: {body}");
+    if request.kind == RequestKind::Embeddings {
+        return;
+    }
+    assert_eq!(back.tools.len(), request.tools.len(), "{format}: {body}");
+    let calls = |it: &Request| it.messages.iter().flat_map(Message::tool_calls).count();
+    assert_eq!(calls(&back), calls(request), "{format}: {body}");
+    assert_eq!(back.max_tokens, Some(64), "{format}: {body}");
+    let parts = back.messages.iter().flat_map(|it| &it.parts).flat_map(Part::with_nested);
+    let heard: String = parts.filter_map(Part::as_text).collect();
+    let mut said = request.messages.iter().flat_map(Message::texts);
+    assert!(said.all(|text| heard.contains(text.trim())), "{format}: {body}");
+}

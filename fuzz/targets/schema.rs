@@ -1,0 +1,34 @@
+//! A schema, as a tool's and as a reply's, in both dialects and every family.
+
+#![no_main]
+
+use libfuzzer_sys::fuzz_target;
+use serde_json::Value;
+use willfit::{Dialect, Error, Format, OutputFormat, Request, Schema, Tool, wire};
+use willfit_fuzz::{ENGINE, count_soundly, models, mutate_as_json, pick};
+
+mutate_as_json!();
+
+fuzz_target!(|input: &[u8]| {
+    let Ok(value) = serde_json::from_slice::<Value>(input) else { return };
+    let schema = Schema { value, dialect: *pick(&[Dialect::JsonSchema, Dialect::OpenApi], input) };
+    let strict = *pick(&[None, Some(false), Some(true)], input);
+    let bare = Request::builder().user("Hi").build();
+    let tool =
+        Tool { name: "f".into(), parameters: Some(schema.clone()), strict, ..Tool::default() };
+    let output = OutputFormat::Schema { name: Some("r".into()), description: None, schema, strict };
+    let request = Request { tools: vec![tool], output: Some(output), ..bare.clone() };
+    for name in models(input) {
+        let Some(count) = count_soundly(&request, name) else { continue };
+        let floor = count_soundly(&bare, name).unwrap().low;
+        assert!(count.tokens > floor, "{name}: {count:?}");
+    }
+    let model = &ENGINE.model("acme/unheard-of").unwrap();
+    let target = wire::Target { model, stream: false, max_tokens: None };
+    for format in [Format::OpenAiChat, Format::Gemini] {
+        match wire::render(&request, format, &target) {
+            Ok(body) => assert!(body.len() < 1000 + 20 * input.len(), "{format}"),
+            Err(error) => assert!(matches!(error, Error::Unrepresentable { .. }), "{error}"),
+        }
+    }
+});
