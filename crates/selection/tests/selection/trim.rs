@@ -90,7 +90,7 @@ fn moves(down_to: Option<u64>, keeps_whole_history: bool) -> usize {
     for _ in 0..10 {
         history.push(Message::user(words(150)));
         let request = Request::builder().history(history.clone()).build();
-        let trim = trimmed(&request, &TrimOptions { down_to, ..to(10_000) }).unwrap();
+        let trim = trimmed(&request, &TrimOptions { down_to, ..to(10_000) }).expect("it fits");
         assert!(trim.count.tokens <= 10_000);
         cuts.push(forgotten + trim.dropped.len());
         if !keeps_whole_history {
