@@ -101,7 +101,7 @@ impl Budget {
                 )));
             }
         };
-        let over_cap = bounds.excesses(0, reserved).find(|it| it.limit == LimitKind::MaxOutput);
+        let over_cap = bounds.excesses(0, reserved).next();
         if let Some(excess) = over_cap.filter(|_| options.to.is_none()) {
             // No amount of trimming cures this.
             return Err(Check::new(request, model, Count::exact(0)).refusal(excess).into());

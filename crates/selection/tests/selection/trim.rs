@@ -120,3 +120,13 @@ fn a_text_is_cut_at_a_character_boundary() {
     assert_eq!((cut(10_000), cut(3), cut(15_000)), (Ok(3333), Ok(1), Ok(5000)));
     assert!(matches!(cut(2), Err(Error::TokenLimitReached(_))));
 }
+
+#[test]
+fn a_cap_that_is_too_large_by_itself_is_an_error() {
+    let request = Request::builder().max_tokens(500).build();
+    for limit in ["context_window", "max_output"] {
+        let model = model("acme/m", json!({"limits": {"max_input": 200, limit: 300}}));
+        let outcome = trim(&count_words, &request, &model, &TrimOptions::default());
+        assert!(matches!(outcome, Err(Error::TokenLimitReached(it)) if it.limit.as_str() == limit));
+    }
+}
