@@ -24,24 +24,31 @@ pub(crate) fn run(shell: &Shell, args: Args) -> Result<()> {
 
     // Outside the workspace, where a file that a package leaves out cannot be found.
     let unpacked = shell.create_temp_dir()?;
-    let (unpacked, mut patches) = (unpacked.path(), Vec::new());
+    // With the workspace's profiles, what it has built of the dependencies is used again.
+    let profiles =
+        ["dev.debug=false", "release.strip=true"].map(|it| format!("--config=profile.{it}"));
+    let (unpacked, mut settings) = (unpacked.path(), profiles.to_vec());
     for package in &packages {
         let folder = unpack(shell, package, unpacked)?;
-        patches.push(format!("--config=patch.crates-io.{}.path={folder:?}", package.name));
+        settings.push(format!("--config=patch.crates-io.{}.path={folder:?}", package.name));
     }
     let cli = unpacked.join("willfit-cli");
     let target = crate::root().join("target");
-    // Its lock file pins the checksums of the packages that the patches replace.
+    // Its lock file pins the checksums of the packages that are patched.
     shell.copy_file("Cargo.lock", &cli)?;
     if !args.install {
         // The binary depends on every other package.
-        let (manifest, patches) = (cli.join("Cargo.toml"), &patches);
-        return Ok(cmd!(shell, "cargo check --quiet --manifest-path {manifest} {patches...}")
-            .quiet()
-            .run()?);
+        let (manifest, settings) = (cli.join("Cargo.toml"), &settings);
+        return Ok(cmd!(
+            shell,
+            "cargo check --quiet --target-dir {target} --manifest-path {manifest} {settings...}"
+        )
+        .quiet()
+        .run()?);
     }
     let url = format!("file://{}", crate::root().display());
-    let from_packages = ["--path".to_owned(), cli.display().to_string()].into_iter().chain(patches);
+    let from_packages =
+        ["--path".to_owned(), cli.display().to_string()].into_iter().chain(settings);
     let from_git = ["--git", &url, "--locked", "willfit-cli"].map(str::to_owned);
     for source in [from_packages.collect(), from_git.to_vec()] {
         let home = shell.create_temp_dir()?;
