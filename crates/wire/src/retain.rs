@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use indexmap::IndexMap;
 use serde_json::value::RawValue;
-use willfit_core::{Error, Origin, Request, Result};
+use willfit_core::{Error, Format, Origin, Request, Result};
 
 use crate::{
     codec::list_field,
@@ -30,8 +30,9 @@ pub fn retain(request: &Request, keep: &[usize]) -> Result<String> {
     if keep.len() == listed {
         return Ok(body.to_string());
     }
-    let request_object = field(body, "generateContentRequest").unwrap_or(body);
-    let list = field(request_object, list_field(*format)).unwrap_or(body);
+    let wrapped = (*format == Format::Gemini).then(|| field(body, "generateContentRequest"));
+    let mut objects = wrapped.flatten().into_iter().chain([body.as_str()]);
+    let list = objects.find_map(|object| field(object, list_field(*format))).unwrap_or(body);
     let items = item_spans(body, list).filter(|items| items.len() == listed).ok_or_else(misfit)?;
 
     let mut kept = body[..items[0].start].to_owned();

@@ -10,7 +10,7 @@ mod settings;
 use std::borrow::Cow;
 
 use serde_json::Value;
-use willfit_core::{Format, Model, Request, RequestKind, Result};
+use willfit_core::{Format, Model, Request, RequestKind, Result, Role};
 
 pub(crate) use self::{
     fields::{Fields, object},
@@ -76,6 +76,9 @@ fn render_then(job: &Job<'_>, finish: Edit) -> Result<String> {
     let json = match job.original() {
         Some(original) => Cow::Borrowed(original),
         None => {
+            let mut others = job.request.messages.iter().filter(|it| it.role != Role::Assistant);
+            let is_misplaced = others.any(|message| message.tool_calls().next().is_some());
+            job.refuse_if(is_misplaced, "a tool call in a message that is not the model's")?;
             let mut body = (codec.write)(job)?;
             settings::translate(job, &mut body)?;
             Cow::Owned(Value::Object(body).to_string())

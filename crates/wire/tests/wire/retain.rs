@@ -42,3 +42,13 @@ fn indexes_out_of_order_or_range_are_an_error() {
         assert!(retain(&request, keep).is_err());
     }
 }
+
+#[test]
+fn only_the_list_that_was_read_is_cut() {
+    let list = r#"[{"role":"user","content":"a"},{"role":"user","content":"b"}]"#;
+    let body =
+        |own| format!(r#"{{"messages":{own},"generateContentRequest":{{"messages":{list}}}}}"#);
+    let chat = Some(willfit_core::Format::OpenAiChat);
+    let request = willfit_wire::read(body(list), chat, |_| Default::default()).unwrap();
+    assert_eq!(retain(&request, &[1]), Ok(body(r#"[{"role":"user","content":"b"}]"#)));
+}

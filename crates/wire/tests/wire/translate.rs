@@ -122,6 +122,11 @@ fn what_a_format_cannot_carry_is_refused_by_name() {
             "`web_search`",
         ),
         (json!({"input": [1]}), Format::Gemini, "token ids"),
+        (
+            json!({"contents": [{"parts": [{"functionCall": {"name": "f"}}]}]}),
+            Format::OpenAiChat,
+            "not the model's",
+        ),
         (json!({"input": ["a"]}), Format::Anthropic, "an embedding request"),
         (
             user(json!({"type": "image_url", "image_url": "https://a.test/i"})),
