@@ -39,10 +39,10 @@ impl<'a> Joints<'a> {
 pub(super) fn build<'t>(merges: impl Iterator<Item = (&'t [u8], &'t [u8])>) -> [Vec<u8>; 2] {
     let (mut bytes, mut pairs) = (vec![[1; 256]; 256], Vec::new());
     let spellings = |it: char| [it].into_iter().chain((it == ' ').then_some(METASPACE));
-    let whole = |it: &char| *it != char::REPLACEMENT_CHARACTER;
     for (left, right) in merges {
-        let before = String::from_utf8_lossy(left).chars().next_back().filter(whole);
-        let ends = before.zip(String::from_utf8_lossy(right).chars().next().filter(whole));
+        let last = left.utf8_chunks().last().filter(|it| it.invalid().is_empty());
+        let before = last.and_then(|it| it.valid().chars().next_back());
+        let ends = before.zip(right.utf8_chunks().next().and_then(|it| it.valid().chars().next()));
         if ends.is_none_or(|(before, after)| before.is_ascii() && after.is_ascii()) {
             bytes[usize::from(left[left.len() - 1])][usize::from(right[0])] = 0;
         }

@@ -50,3 +50,11 @@ fn a_special_tokens_spelling_is_ordinary_text() {
         assert_eq!(tokenizer.count("<|endoftext|>"), Ok(7));
     }
 }
+
+#[test]
+fn a_replacement_character_merges_like_any_other() {
+    for (_, tokenizer) in vocabularies().filter(|it| it.0 == Vocabulary::Gemma) {
+        // SentencePiece makes one token of it and a space, however that is spelt.
+        assert_eq!([" \u{fffd}", "▁\u{fffd}"].map(|text| tokenizer.count(text)), [Ok(1), Ok(1)]);
+    }
+}
