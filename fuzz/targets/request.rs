@@ -63,9 +63,7 @@ fn trims(request: &Request, name: &str, to: Option<u64>) {
     assert_sound(&check.count, name);
     assert_eq!(check.count.tokens, trimmed.count.tokens, "{name}");
     assert!(check.count.tokens <= to.unwrap_or(WINDOW.max(request.window.unwrap_or(0))), "{name}");
-    // An empty request has nothing to trim, even where its cap alone is over the window.
-    let is_empty = check.count.tokens == 0;
-    assert!(to.is_some() || is_empty || check.verdict != Verdict::Exceeds, "{name}");
+    assert!(to.is_some() || check.verdict != Verdict::Exceeds, "{name}");
     assert!(orphans(&left).is_subset(&orphans(request)), "{name}");
 }
 
