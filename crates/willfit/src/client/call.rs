@@ -163,9 +163,6 @@ impl<R> Call<R> {
         selector.can_send = Some(&can_send);
         let operation = route.operation.unwrap_or_else(|| operation_of(&request));
         let plan = selector.select(&profile, Some(operation), Some(&request)).into_plan()?;
-        for warning in plan.steps().flat_map(|step| step.warnings()) {
-            tracing::warn!("{warning}");
-        }
         Ok(Planned { client, request, plan, observer: self.observer, attempts: Default::default() })
     }
 }
