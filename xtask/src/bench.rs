@@ -39,7 +39,7 @@ pub(crate) fn run(shell: &Shell, Args { filter, repeats, recordings }: Args) -> 
         prepare(shell, &data)?;
         shell.write_file(stamp, recipe)?;
     }
-    let (ctok, _) = crate::claude::ctok(shell)?;
+    let ctok = python::unpack(shell, crate::claude::CTOK)?;
     let python = python::environment(shell, "bench", &[LITELLM])?.join("python");
     cmd!(shell, "cargo build --quiet --release --package willfit-cli").run()?;
     let willfit = crate::root().join("target/release/willfit");

@@ -2,7 +2,7 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    path::{Path, PathBuf},
+    path::Path,
 };
 
 use anyhow::{Context, Result};
@@ -11,7 +11,7 @@ use xshell::{Shell, cmd};
 
 use crate::{python, vocab::commit};
 
-const CTOK: &str = "ctok==1.3.0";
+pub(crate) const CTOK: &str = "ctok==1.3.0";
 /// Its one dependency.
 const REGEX: &str = "regex==2026.5.9";
 
@@ -105,12 +105,8 @@ pub(crate) fn prepare_references(shell: &Shell, out: &Path) -> Result<()> {
 
 /// A line of JSON with ctok's counts for each text of `set`. See `claude.py`.
 fn count(shell: &Shell, set: &Path) -> Result<String> {
-    let (package, python) = ctok(shell)?;
+    let package = python::unpack(shell, CTOK)?;
+    let python = python::environment(shell, "ctok", &[REGEX])?.join("python");
     let script = cmd!(shell, "{python} xtask/src/claude.py {set}").env("PYTHONPATH", package);
     Ok(script.read()? + "\n")
-}
-
-/// ctok's folder, for `PYTHONPATH`, and a Python that has its dependency.
-pub(crate) fn ctok(shell: &Shell) -> Result<(PathBuf, PathBuf)> {
-    Ok((python::unpack(shell, CTOK)?, python::environment(shell, "ctok", &[REGEX])?.join("python")))
 }
