@@ -8,11 +8,11 @@ use reqwest::{
 use serde_json::Value;
 use tokio::time::timeout;
 use url::Url;
-use willfit_core::{Error, Failure, FailureClass, Result};
-use willfit_wire::ReplyError;
+use willfit_core::{Error, Failure, FailureClass, Model, Request, Result};
+use willfit_wire::{ReplyError, read_count};
 
 use crate::{
-    Endpoint,
+    Endpoint, Route,
     answer::Answer,
     connect::{self, Redirects},
     key::Credential,
@@ -95,10 +95,11 @@ impl Http {
         self.within(self.endpoint.timeouts.lookup, fetch).await
     }
 
-    /// Posts `body` to a counting endpoint, once, and gives the number in the answer's `field`.
-    pub async fn count(&self, url: Url, body: String, field: &str) -> Result<u64> {
-        let tokens = self.look_up(url, Some(body)).await?[field].as_u64();
-        tokens.ok_or_else(|| self.failure(FailureClass::BadAnswer, "its answer holds no count"))
+    /// Asks the counting endpoint at `route` about `request`, once.
+    pub async fn count(&self, route: &Route, model: &Model, request: &Request) -> Result<u64> {
+        let body = route.count_body(model, request)?;
+        let fetch = self.fetch(route.url.clone(), Some(body), MAX_LOOKUP_BYTES, read_count);
+        self.within(self.endpoint.timeouts.lookup, fetch).await
     }
 
     /// Posts `body` to a model, once, and reads the whole answer.

@@ -14,8 +14,7 @@ impl Adapter for Anthropic {
     }
 
     async fn count(&self, model: &Model, request: &Request) -> Result<u64> {
-        let route = self.at(&["messages", "count_tokens"]);
-        self.http.count(route.url.clone(), route.count_body(model, request)?, "input_tokens").await
+        self.http.count(&self.at(&["messages", "count_tokens"]), model, request).await
     }
 }
 

@@ -28,8 +28,7 @@ impl Adapter for Gemini {
     }
 
     async fn count(&self, model: &Model, request: &Request) -> Result<u64> {
-        let route = self.at(model, "countTokens");
-        self.http.count(route.url.clone(), route.count_body(model, request)?, "totalTokens").await
+        self.http.count(&self.at(model, "countTokens"), model, request).await
     }
 }
 

@@ -17,12 +17,11 @@ impl Adapter for LlamaCpp {
     async fn count(&self, model: &Model, request: &Request) -> Result<u64> {
         let url = self.http.url(&["v1", "chat", "completions", "input_tokens"]);
         let route = Route { url, format: Format::OpenAiChat, host: Host::LlamaCpp };
-        let body = route.count_body(model, request)?;
         // The older way would count an image as its marker.
         let has_media = request.contents().any(|it| matches!(it, Content::Media(_)));
-        match self.http.count(route.url, body.clone(), "input_tokens").await {
+        match self.http.count(&route, model, request).await {
             Err(Error::Provider(it)) if it.status == Some(404) && !has_media => {
-                self.count_in_two_steps(model, body).await
+                self.count_in_two_steps(model, route.count_body(model, request)?).await
             }
             counted => counted,
         }

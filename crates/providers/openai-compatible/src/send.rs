@@ -21,6 +21,6 @@ impl Adapter for OpenAiCompatible {
         }
         let url = self.http.endpoint().clone().above("v1").url(&["tokenize"]);
         let route = Route { url, format: Format::OpenAiChat, host: model.host };
-        self.http.count(route.url.clone(), route.count_body(model, request)?, "count").await
+        self.http.count(&route, model, request).await
     }
 }

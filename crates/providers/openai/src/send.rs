@@ -27,8 +27,7 @@ impl Adapter for OpenAi {
 
     /// Only the Responses API counts, so any other body is counted as it would be there.
     async fn count(&self, model: &Model, request: &Request) -> Result<u64> {
-        let route = self.responses(&["responses", "input_tokens"]);
-        self.http.count(route.url.clone(), route.count_body(model, request)?, "input_tokens").await
+        self.http.count(&self.responses(&["responses", "input_tokens"]), model, request).await
     }
 }
 

@@ -57,7 +57,8 @@ pub fn render(request: &Request, format: Format, target: &Target<'_>) -> Result<
 }
 
 /// The body that asks the provider to count `request`: for Anthropic's `count_tokens`, Gemini's
-/// `countTokens`, and `input_tokens` on OpenAI's Responses and llama.cpp's Chat Completions.
+/// `countTokens`, vLLM's `tokenize`, and `input_tokens` on OpenAI's Responses and llama.cpp's Chat
+/// Completions.
 ///
 /// # Errors
 ///

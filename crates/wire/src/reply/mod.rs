@@ -44,7 +44,8 @@ pub fn read_usage(format: Format, reply: &Value) -> Option<Usage> {
 /// If the body reports an error or holds no count.
 pub fn read_count(body: &[u8]) -> Result<u64, ReplyError> {
     let answer = parse(body)?;
-    let count = answer["input_tokens"].as_u64().or(answer["totalTokens"].as_u64());
+    // Gemini and vLLM have names of their own for it.
+    let count = ["input_tokens", "totalTokens", "count"].iter().find_map(|it| answer[it].as_u64());
     count.ok_or_else(|| ReplyError::malformed("it holds no count"))
 }
 
