@@ -20,7 +20,7 @@ use crate::{
 
 const MIB: usize = 1 << 20;
 /// The largest real listing is under 1 MiB, and the largest public data set under 10.
-const MAX_LOOKUP_BYTES: usize = 64 * MIB;
+pub(crate) const MAX_LOOKUP_BYTES: usize = 64 * MIB;
 /// A full batch of the longest embeddings is about 130 MiB of JSON.
 pub(crate) const MAX_REPLY_BYTES: usize = 256 * MIB;
 const MAX_ERROR_BYTES: usize = MIB;
@@ -69,6 +69,12 @@ impl Http {
         Ok(Self { client, endpoint: endpoint.into(), credential })
     }
 
+    /// A client that sends no key, and follows redirects to other origins.
+    pub(crate) fn for_public_file(endpoint: Endpoint) -> Result<Self> {
+        let client = connect::client(&endpoint, HeaderMap::new(), Redirects::Anywhere)?;
+        Ok(Self { client, endpoint: endpoint.into(), credential: None })
+    }
+
     /// The endpoint that it talks to.
     pub fn endpoint(&self) -> &Endpoint {
         &self.endpoint
@@ -113,7 +119,7 @@ impl Http {
         self.within(self.endpoint.timeouts.reply, fetch).await
     }
 
-    async fn fetch<T>(
+    pub(crate) async fn fetch<T>(
         &self,
         url: Url,
         body: Option<String>,
@@ -192,17 +198,4 @@ fn read_json(body: &[u8]) -> Result<Value, ReplyError> {
         Value::Null => Ok(answer),
         _ => Err(ReplyError::Reported { body: answer.to_string() }),
     }
-}
-
-/// The text at the endpoint's base URL, with retries. For public files: it sends no key, and so
-/// may follow a redirect to another origin.
-pub async fn download(endpoint: Endpoint) -> Result<String> {
-    let client = connect::client(&endpoint, HeaderMap::new(), Redirects::Anywhere)?;
-    let http = Http { client, endpoint: endpoint.into(), credential: None };
-    let fetch = || {
-        let read = |body: &[u8]| Ok(String::from_utf8_lossy(body).into_owned());
-        let fetch = http.fetch(http.endpoint.base_url().clone(), None, MAX_LOOKUP_BYTES, read);
-        http.within(http.endpoint.timeouts.reply, fetch)
-    };
-    http.endpoint.retry().run(fetch).await
 }

@@ -30,6 +30,7 @@
 mod adapter;
 mod answer;
 mod connect;
+mod download;
 mod endpoint;
 mod failure;
 mod http;
@@ -43,8 +44,9 @@ pub use url::Url;
 
 pub use crate::{
     adapter::Adapter,
+    download::download,
     endpoint::{Endpoint, Timeouts},
-    http::{Auth, Http, download},
+    http::{Auth, Http},
     key::ApiKey,
     retry::Retry,
     route::Route,

@@ -137,3 +137,12 @@ async fn a_download_follows_a_redirect_to_another_origin_and_sends_no_key() {
     assert_eq!(download(endpoint).await.unwrap(), "data");
     assert!(!format!("{:?}", [server.received(), other.received()]).contains(KEY));
 }
+
+#[tokio::test]
+async fn a_failed_download_blames_neither_a_model_nor_a_key() {
+    for status in [401, 404] {
+        let server = Server::always(Answer::text(status, "No"));
+        let failure = failure(download(named("openai").endpoint(&server)).await);
+        assert_eq!(failure.message, format!("the download failed (HTTP {status}); check the URL"));
+    }
+}
