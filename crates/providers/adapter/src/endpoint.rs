@@ -1,5 +1,6 @@
 use std::{fmt, net::IpAddr, time::Duration};
 
+use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 use url::{Host, Url};
 use willfit_core::{Error, Result};
 
@@ -12,6 +13,7 @@ pub struct Endpoint {
     provider: String,
     base_url: Url,
     pub(crate) key: KeySource,
+    pub(crate) headers: HeaderMap,
     pub(crate) timeouts: Timeouts,
     retry: Retry,
 }
@@ -25,8 +27,8 @@ impl Endpoint {
         let base_url = url.ok_or_else(|| {
             Error::config(format!("{provider}: its URL must be like http://HOST or https://HOST"))
         })?;
-        let (timeouts, retry) = Default::default();
-        Ok(Self { provider, base_url, key: KeySource::None, timeouts, retry })
+        let (headers, timeouts, retry) = Default::default();
+        Ok(Self { provider, base_url, key: KeySource::None, headers, timeouts, retry })
     }
 
     /// Gives the provider another name.
@@ -43,6 +45,22 @@ impl Endpoint {
     /// when a provider is made from this, which fails if none is set.
     pub fn with_key_from(self, variables: &[&str]) -> Self {
         Self { key: KeySource::Variables(variables.iter().map(|&it| it.into()).collect()), ..self }
+    }
+
+    /// Sends a header with every request, such as `anthropic-beta`. It fails if `name` or `value`
+    /// cannot stand in a header.
+    pub fn with_header(mut self, name: &str, value: &str) -> Result<Self> {
+        let (Ok(name), Ok(mut value)) = (HeaderName::try_from(name), HeaderValue::try_from(value))
+        else {
+            return Err(Error::config(format!(
+                "{}: the header {name:?} is not valid",
+                self.provider
+            )));
+        };
+        // A gateway's own secret may be in it.
+        value.set_sensitive(true);
+        self.headers.insert(name, value);
+        Ok(self)
     }
 
     /// Replaces the default time-outs.
@@ -172,6 +190,11 @@ mod tests {
             format!("{endpoint:?} {key:?}"),
             "Endpoint(acme at https://example.com) ApiKey(..)"
         );
+    }
+
+    #[test]
+    fn a_header_cannot_smuggle_in_another() {
+        assert!(at("https://example.com").with_header("x-a", "1\r\nx-b: 2").is_err());
     }
 
     #[test]

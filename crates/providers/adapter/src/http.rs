@@ -3,7 +3,7 @@ use std::{sync::Arc, time::Duration};
 use bytes::Bytes;
 use reqwest::{
     Client,
-    header::{CONTENT_TYPE, HeaderMap, HeaderValue},
+    header::{CONTENT_TYPE, HeaderMap},
 };
 use serde_json::Value;
 use tokio::time::timeout;
@@ -12,7 +12,7 @@ use willfit_core::{Error, Failure, FailureClass, Model, Request, Result};
 use willfit_wire::{ReplyError, read_count};
 
 use crate::{
-    Endpoint, Route,
+    Auth, Endpoint, Route,
     answer::Answer,
     connect::{self, Redirects},
     key::Credential,
@@ -25,15 +25,6 @@ pub(crate) const MAX_LOOKUP_BYTES: usize = 64 * MIB;
 pub(crate) const MAX_REPLY_BYTES: usize = 256 * MIB;
 const MAX_ERROR_BYTES: usize = MIB;
 
-/// How a provider wants its key.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Auth {
-    /// As `Authorization: Bearer KEY`.
-    Bearer,
-    /// In the header of this lower-case name.
-    Header(&'static str),
-}
-
 /// The HTTP client of one endpoint. It talks to no other origin, even when redirected.
 /// Clones share their connections.
 #[derive(Clone, Debug)]
@@ -44,26 +35,14 @@ pub struct Http {
 }
 
 impl Http {
-    /// A client that sends the endpoint's key and the lower-case `headers` with every request.
-    /// It opens no connection yet, and fails if the key is missing.
-    pub fn new(
-        endpoint: Endpoint,
-        auth: Auth,
-        headers: &[(&'static str, &'static str)],
-    ) -> Result<Self> {
-        let provider = endpoint.provider();
-        let credential = endpoint.key.read(provider)?;
-        let mut always = HeaderMap::new();
-        for (name, value) in headers {
-            always.insert(*name, HeaderValue::from_static(value));
-        }
-        if let Some(Credential { key, label }) = &credential {
-            let (name, prefix) = match auth {
-                Auth::Bearer => ("authorization", "Bearer "),
-                Auth::Header(name) => (name, ""),
-            };
-            let unfit = || Error::config(format!("{provider}: {label} holds a control character"));
-            always.insert(name, key.header(prefix).ok_or_else(unfit)?);
+    /// A client that sends the endpoint's key and headers with every request. It opens no
+    /// connection yet, and fails if the key is missing.
+    pub fn new(endpoint: Endpoint, auth: Auth) -> Result<Self> {
+        let credential = endpoint.key.read(endpoint.provider())?;
+        let mut always = endpoint.headers.clone();
+        if let Some(credential) = &credential {
+            let (name, value) = credential.header(endpoint.provider(), auth)?;
+            always.insert(name, value);
         }
         let client = connect::client(&endpoint, always, Redirects::SameOrigin)?;
         Ok(Self { client, endpoint: endpoint.into(), credential })

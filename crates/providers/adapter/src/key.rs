@@ -16,18 +16,21 @@ impl ApiKey {
     pub(crate) fn expose(&self) -> &str {
         &self.0
     }
-
-    pub(crate) fn header(&self, prefix: &str) -> Option<HeaderValue> {
-        let mut value = HeaderValue::from_str(&[prefix, &self.0].concat()).ok()?;
-        value.set_sensitive(true);
-        Some(value)
-    }
 }
 
 impl fmt::Debug for ApiKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("ApiKey(..)")
     }
+}
+
+/// How a provider wants its key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Auth {
+    /// As `Authorization: Bearer KEY`.
+    Bearer,
+    /// In the header of this lower-case name.
+    Header(&'static str),
 }
 
 /// Where an endpoint's key comes from.
@@ -43,6 +46,22 @@ pub(crate) enum KeySource {
 pub(crate) struct Credential {
     pub(crate) key: ApiKey,
     pub(crate) label: String,
+}
+
+impl Credential {
+    /// The header that carries it.
+    pub(crate) fn header(&self, provider: &str, auth: Auth) -> Result<(&'static str, HeaderValue)> {
+        let (name, prefix) = match auth {
+            Auth::Bearer => ("authorization", "Bearer "),
+            Auth::Header(name) => (name, ""),
+        };
+        let unfit =
+            |_| Error::config(format!("{provider}: {} holds a control character", self.label));
+        let mut value =
+            HeaderValue::from_str(&[prefix, self.key.expose()].concat()).map_err(unfit)?;
+        value.set_sensitive(true);
+        Ok((name, value))
+    }
 }
 
 impl KeySource {

@@ -21,7 +21,7 @@
 //! }
 //!
 //! let endpoint = Endpoint::new("acme", "http://llm.example.com/v1")?.with_key(ApiKey::new("k-1"));
-//! let acme = Acme(Http::new(endpoint, Auth::Bearer, &[])?);
+//! let acme = Acme(Http::new(endpoint, Auth::Bearer)?);
 //! assert_eq!(acme.http().url(&["models"]).as_str(), "http://llm.example.com/v1/models");
 //! assert!(!format!("{acme:?}").contains("k-1"));
 //! # Ok::<(), willfit_core::Error>(())
@@ -46,8 +46,8 @@ pub use crate::{
     adapter::Adapter,
     download::download,
     endpoint::{Endpoint, Timeouts},
-    http::{Auth, Http},
-    key::ApiKey,
+    http::Http,
+    key::{ApiKey, Auth},
     retry::Retry,
     route::Route,
     stream::ReplyStream,

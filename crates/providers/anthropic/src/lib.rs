@@ -26,7 +26,7 @@ use willfit_adapter::{Auth, Endpoint, Http};
 use willfit_core::Result;
 
 /// Not the newest version, which refuses `temperature` and other fields that bodies still have.
-const VERSION: (&str, &str) = ("anthropic-version", "2023-06-01");
+const VERSION: &str = "2023-06-01";
 
 /// The discoverer and adapter for Anthropic.
 #[derive(Clone, Debug)]
@@ -36,8 +36,11 @@ pub struct Anthropic {
 
 impl Anthropic {
     /// The provider at `endpoint`. It fails if the endpoint's key is missing.
+    ///
+    /// For beta features, give the endpoint an `anthropic-beta` [header](Endpoint::with_header).
     pub fn new(endpoint: Endpoint) -> Result<Self> {
-        Ok(Self { http: Http::new(endpoint, Auth::Header("x-api-key"), &[VERSION])? })
+        let endpoint = endpoint.with_header("anthropic-version", VERSION)?;
+        Ok(Self { http: Http::new(endpoint, Auth::Header("x-api-key"))? })
     }
 
     /// The public API, with the key in `ANTHROPIC_API_KEY`.

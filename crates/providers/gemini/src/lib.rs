@@ -34,7 +34,7 @@ pub struct Gemini {
 impl Gemini {
     /// The provider at `endpoint`. It fails if the endpoint's key is missing.
     pub fn new(endpoint: Endpoint) -> Result<Self> {
-        Ok(Self { http: Http::new(endpoint, Auth::Header("x-goog-api-key"), &[])? })
+        Ok(Self { http: Http::new(endpoint, Auth::Header("x-goog-api-key"))? })
     }
 
     /// The public API, with the key in `GEMINI_API_KEY` or `GOOGLE_API_KEY`.

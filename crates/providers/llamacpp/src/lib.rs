@@ -34,7 +34,7 @@ pub struct LlamaCpp {
 impl LlamaCpp {
     /// The server at `endpoint`, whose URL may end in `/v1`.
     pub fn new(endpoint: Endpoint) -> Result<Self> {
-        Ok(Self { http: Http::new(endpoint.above("v1"), Auth::Bearer, &[])? })
+        Ok(Self { http: Http::new(endpoint.above("v1"), Auth::Bearer)? })
     }
 
     /// The server's default address on this machine, with no key. Older builds use port 8080.

@@ -34,7 +34,7 @@ pub struct Mistral {
 impl Mistral {
     /// The provider at `endpoint`. It fails if the endpoint's key is missing.
     pub fn new(endpoint: Endpoint) -> Result<Self> {
-        Ok(Self { http: Http::new(endpoint, Auth::Bearer, &[])? })
+        Ok(Self { http: Http::new(endpoint, Auth::Bearer)? })
     }
 
     /// The public API, with the key in `MISTRAL_API_KEY`.

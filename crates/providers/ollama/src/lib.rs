@@ -36,7 +36,7 @@ pub struct Ollama {
 impl Ollama {
     /// The server at `endpoint`, whose URL may end in `/v1` or `/api`.
     pub fn new(endpoint: Endpoint) -> Result<Self> {
-        Ok(Self { http: Http::new(endpoint.above("v1").above("api"), Auth::Bearer, &[])? })
+        Ok(Self { http: Http::new(endpoint.above("v1").above("api"), Auth::Bearer)? })
     }
 
     /// The server that `OLLAMA_HOST` names, by default the one on this machine. Only Ollama's own

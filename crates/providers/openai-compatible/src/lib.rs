@@ -35,7 +35,7 @@ pub struct OpenAiCompatible {
 impl OpenAiCompatible {
     /// The provider at `endpoint`. It fails if the endpoint's key is missing.
     pub fn new(endpoint: Endpoint) -> Result<Self> {
-        Ok(Self { http: Http::new(endpoint, Auth::Bearer, &[])? })
+        Ok(Self { http: Http::new(endpoint, Auth::Bearer)? })
     }
 
     /// DeepSeek's API, with the key in `DEEPSEEK_API_KEY`.

@@ -34,7 +34,7 @@ pub struct OpenAi {
 impl OpenAi {
     /// The provider at `endpoint`. It fails if the endpoint's key is missing.
     pub fn new(endpoint: Endpoint) -> Result<Self> {
-        Ok(Self { http: Http::new(endpoint, Auth::Bearer, &[])? })
+        Ok(Self { http: Http::new(endpoint, Auth::Bearer)? })
     }
 
     /// The public API, with the key in `OPENAI_API_KEY`.

@@ -35,7 +35,7 @@ pub struct OpenRouter {
 impl OpenRouter {
     /// The provider at `endpoint`. It fails if the endpoint's key is missing.
     pub fn new(endpoint: Endpoint) -> Result<Self> {
-        Ok(Self { http: Http::new(endpoint, Auth::Bearer, &[])? })
+        Ok(Self { http: Http::new(endpoint, Auth::Bearer)? })
     }
 
     /// The public API, with the key in `OPENROUTER_API_KEY`.

@@ -85,6 +85,9 @@ impl Providers {
         } else if let Some(variable) = &settings.api_key_env {
             endpoint = endpoint.with_key_from(&[variable]);
         }
+        if !settings.betas.is_empty() {
+            endpoint = endpoint.with_header("anthropic-beta", &settings.betas.join(","))?;
+        }
         let mut retry = Retry::default();
         retry.retries = settings.retries.map_or(retry.retries, |retries| retries as usize);
         let timeouts = settings.timeout.map(Timeouts::of).unwrap_or_default();

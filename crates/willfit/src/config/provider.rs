@@ -20,13 +20,23 @@ pub struct ProviderConfig {
     pub timeout: Option<Duration>,
     /// How often to try again after a passing failure.
     pub retries: Option<u32>,
+    /// Anthropic's beta features to ask for, in the header `anthropic-beta`.
+    pub betas: Vec<String>,
 }
 
 impl ProviderConfig {
     /// A provider of `kind` at its usual address, with its usual key.
     pub fn new(kind: Host) -> Self {
-        let priority = Policy::DEFAULT_PRIORITY;
-        Self { kind, base_url: None, api_key_env: None, priority, timeout: None, retries: None }
+        let (priority, betas) = (Policy::DEFAULT_PRIORITY, Vec::new());
+        Self {
+            kind,
+            base_url: None,
+            api_key_env: None,
+            priority,
+            timeout: None,
+            retries: None,
+            betas,
+        }
     }
 
     /// A provider of `kind` at `base_url`, with no key.
@@ -51,6 +61,8 @@ pub(super) struct Section {
     priority: Option<i64>,
     timeout: Option<f64>,
     retries: Option<u32>,
+    #[serde(default)]
+    betas: Vec<String>,
 }
 
 impl Section {
@@ -80,9 +92,12 @@ impl Section {
             let timeout = Duration::try_from_secs_f64(seconds).ok().filter(|it| !it.is_zero());
             timeout.ok_or_else(|| format!("the `timeout` of `{name}` must be above 0 seconds"))
         });
+        if !self.betas.is_empty() && kind != Host::Anthropic {
+            return Err(format!("`{name}` has `betas`, which only the kind \"anthropic\" takes"));
+        }
         let priority = self.priority.unwrap_or(Policy::DEFAULT_PRIORITY);
-        let (timeout, retries) = (timeout.transpose()?, self.retries);
-        Ok(ProviderConfig { kind, base_url, api_key_env, priority, timeout, retries })
+        let (timeout, retries, betas) = (timeout.transpose()?, self.retries, self.betas);
+        Ok(ProviderConfig { kind, base_url, api_key_env, priority, timeout, retries, betas })
     }
 }
 

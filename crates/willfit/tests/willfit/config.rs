@@ -84,6 +84,7 @@ fn a_mistake_is_named_with_its_line() {
         ("[models.m]", "line 1: write the model as provider/id"),
         ("[providers.acme]", "line 1: provider `acme` needs a `kind`"),
         ("[providers.ollama]\nbase_url = 'localhost:1'", "must start with http://"),
+        ("[providers.groq]\nbetas = ['a']", "line 1: `groq` has `betas`"),
         ("[profiles.a]\nmodel = 'acme/m'\nmax_cost = 1", "line 1: profile `a` has both"),
     ];
     for (toml, expected) in cases {

@@ -177,3 +177,13 @@ async fn a_remote_count_is_exact_only_for_the_api_that_would_be_called() {
         assert_eq!((count.tokens, count.grade), (9, grade));
     }
 }
+
+#[tokio::test]
+async fn anthropic_is_asked_for_the_configured_betas() {
+    let server = Server::start(healthy);
+    let client = client(&(provider("acme", "anthropic", &server) + "betas = ['a-1', 'b-2']"));
+    client.prompt("Hi").model("acme/m").max_tokens(5).generate().await.unwrap();
+    let headers = server.received().remove(0).headers;
+    assert_eq!(headers["anthropic-beta"], "a-1,b-2");
+    assert_eq!(headers["anthropic-version"], "2023-06-01");
+}
