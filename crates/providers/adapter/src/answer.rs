@@ -57,6 +57,6 @@ impl Answer {
     pub(crate) fn refusal(&self, body: &str) -> Error {
         let (status, headers) = (self.response.status().as_u16(), self.response.headers());
         let refusal = Refusal { status, headers, body, sent: &self.sent };
-        refusal.failure(self.http.provider(), self.http.credential.as_ref()).into()
+        refusal.failure(self.http.endpoint(), self.http.credential.as_ref()).into()
     }
 }

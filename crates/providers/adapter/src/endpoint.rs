@@ -1,4 +1,4 @@
-use std::{fmt, net::IpAddr, time::Duration};
+use std::{borrow::Cow, fmt, net::IpAddr, time::Duration};
 
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 use url::{Host, Url};
@@ -115,6 +115,12 @@ impl Endpoint {
     /// Scheme, host and port: the part of the URL that cannot hold a secret.
     pub(crate) fn origin(&self) -> String {
         self.base_url.origin().ascii_serialization()
+    }
+
+    /// The parts of the URL that can hold a secret: its password and its query's values.
+    pub(crate) fn secrets(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        let values = self.base_url.query_pairs().map(|(_, value)| value);
+        values.chain(self.base_url.password().map(Cow::from))
     }
 
     pub(crate) fn is_loopback(&self) -> bool {

@@ -9,7 +9,7 @@ use reqwest::header::HeaderMap;
 use willfit_core::{Failure, FailureClass};
 
 use self::report::Report;
-use crate::key::Credential;
+use crate::{Endpoint, key::Credential};
 
 /// An answer that reports an error, with the request that it answers.
 pub(crate) struct Refusal<'a> {
@@ -20,16 +20,18 @@ pub(crate) struct Refusal<'a> {
 }
 
 impl Refusal<'_> {
-    pub(crate) fn failure(&self, provider: &str, credential: Option<&Credential>) -> Failure {
+    pub(crate) fn failure(&self, endpoint: &Endpoint, credential: Option<&Credential>) -> Failure {
         let report = Report::read(self.status, self.body);
         let class = class::of(&report);
         let mut message = format!("{} (HTTP {})", summary(class, credential), self.status);
         // A complaint about a key tends to quote its ends. One about permissions is worth reading.
         if !report.message.is_empty() && (class != FailureClass::Auth || report.status == 403) {
-            let key = credential.map(|it| it.key.expose());
-            message = format!("{message}: {}", redact::redact(&report.message, self.sent, key));
+            let key = credential.map(|it| it.key.expose().into());
+            let secrets = endpoint.secrets().chain(key).collect::<Vec<_>>().join(" ");
+            message =
+                format!("{message}: {}", redact::redact(&report.message, self.sent, &secrets));
         }
-        let mut failure = Failure::new(provider, class, message);
+        let mut failure = Failure::new(endpoint.provider(), class, message);
         failure.status = Some(self.status);
         failure.retry_after = wait::in_headers(self.headers).or_else(|| wait::in_body(&report));
         failure.limit = match class {

@@ -17,10 +17,10 @@ const COMMON: &str = "a above after again allowed an and are array at be been be
     string support supported system text than that the this to token tokens too tool tools try \
     type unknown unsupported use user valid value was when with you your";
 
-/// `message` on one line, with nothing of the JSON body `sent` or of `key`, and no character
-/// that a terminal would act on.
-pub(super) fn redact(message: &str, sent: &[u8], key: Option<&str>) -> String {
-    let mut private = key.unwrap_or_default().to_owned();
+/// `message` on one line, with nothing of the JSON body `sent` or of `secrets`, and no
+/// character that a terminal would act on.
+pub(super) fn redact(message: &str, sent: &[u8], secrets: &str) -> String {
+    let mut private = secrets.to_owned();
     gather(&serde_json::from_slice(sent).unwrap_or_default(), 0, &mut private);
     let private = private.to_lowercase();
 
@@ -94,7 +94,7 @@ mod tests {
     #[track_caller]
     fn check(prompt: &str, message: &str, expected: &str) {
         let sent = json!({"model": "m-4", "messages": [{"content": prompt}], "temperature": 99});
-        assert_eq!(redact(message, sent.to_string().as_bytes(), Some("sk-abcd1234")), expected);
+        assert_eq!(redact(message, sent.to_string().as_bytes(), "sk-abcd1234"), expected);
     }
 
     #[test]

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use serde_json::json;
-use willfit_adapter::download;
+use willfit_adapter::{Endpoint, download};
 use willfit_core::FailureClass::{self, *};
 use willfit_suite::{Answer, Ending, Server, healthy};
 
@@ -105,6 +105,15 @@ async fn a_message_holds_neither_the_prompt_nor_the_key() {
             "the request was rejected (HTTP 400): Bad field: […] from […] near temperature"
         );
     }
+}
+
+#[tokio::test]
+async fn a_message_holds_no_secret_of_the_base_url() {
+    let server = Server::start(|it| Answer::error(404, &format!("Cannot serve ?{}", it.query)));
+    let endpoint = Endpoint::new("acme", &format!("{}/v1?code=wombat", server.url())).unwrap();
+    let provider = (named("openai-compatible").make)(endpoint);
+    let message = failure(provider.discover().await).message;
+    assert!(message.ends_with("Cannot serve […]"), "{message}");
 }
 
 #[tokio::test]
