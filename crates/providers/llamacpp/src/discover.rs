@@ -1,6 +1,7 @@
 use serde_json::Value;
 use willfit_core::{
-    Capability, Error, Facts, FailureClass, Hosting, ListedModel, Listing, Result, Vocabulary,
+    Capabilities, Capability, Error, Facts, FailureClass, Hosting, ListedModel, Listing, Result,
+    Vocabulary,
 };
 use willfit_discovery::{Discoverer, Field, async_trait, listed, read_listing};
 
@@ -48,7 +49,7 @@ fn model(entry: &Value, answer: &Value, props: &Value) -> Option<ListedModel> {
         let listed = entry["architecture"]["input_modalities"].lists(modality);
         props["modalities"][flag].as_bool().or(listed)
     };
-    facts.capabilities = FromIterator::from_iter([
+    facts.capabilities = Capabilities::from_iter([
         (Capability::Chat, twin.and_then(|twin| twin["capabilities"].lists("completion"))),
         (Capability::Tools, props["chat_template_caps"]["supports_tools"].as_bool()),
         (Capability::Vision, input("image", "vision")),

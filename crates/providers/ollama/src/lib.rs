@@ -21,6 +21,7 @@
 //! ```
 
 mod discover;
+mod facts;
 mod host;
 mod send;
 

@@ -15,10 +15,7 @@ impl Adapter for Ollama {
             RequestKind::Completion => "generate",
             RequestKind::Embeddings => "embed",
         };
-        Some(Route {
-            url: self.http.url(&["api", route]),
-            format: Format::Ollama,
-            host: Host::Ollama,
-        })
+        let url = self.http.url(&["api", route]);
+        Some(Route { url, format: Format::Ollama, host: Host::Ollama })
     }
 }

@@ -1,8 +1,8 @@
 use serde_json::Value;
-use willfit_core::{Decimal, Facts, ListedModel, Listing, Prices, Rates, Result, Tier};
+use willfit_core::{Facts, ListedModel, Listing, Result};
 use willfit_discovery::{Discoverer, Field, async_trait, listed, read_listing};
 
-use crate::{OpenAiCompatible, lm_studio};
+use crate::{OpenAiCompatible, lm_studio, xai};
 
 #[async_trait]
 impl Discoverer for OpenAiCompatible {
@@ -20,7 +20,7 @@ impl Discoverer for OpenAiCompatible {
 
 fn model(entry: &Value) -> Option<ListedModel> {
     let id = entry["id"].as_str()?;
-    let mut facts = Facts { prices: xai_prices(entry), ..Facts::default() };
+    let mut facts = Facts { prices: xai::prices(entry), ..Facts::default() };
     facts.limits.context_window =
         entry["max_model_len"].limit().or(entry["context_length"].limit());
     // vLLM names the repository behind a model that it serves under another name.
@@ -33,20 +33,4 @@ fn model(entry: &Value) -> Option<ListedModel> {
 fn repository_name(root: &str) -> Option<&str> {
     let (owner, name) = root.split_once('/')?;
     (owner.starts_with(char::is_alphanumeric) && !name.contains('/')).then_some(name)
-}
-
-/// xAI states cents for a hundred million tokens, and zero for a price that does not apply.
-fn xai_prices(entry: &Value) -> Prices {
-    let rates = |suffix: &str| {
-        let rate = |kind: &str| {
-            let stated =
-                entry[format!("{kind}_text_token_price{suffix}")].price(Decimal::new(1, 4));
-            stated.filter(|price| !price.is_zero())
-        };
-        let [input, output, cache_read] = ["prompt", "completion", "cached_prompt"].map(rate);
-        Rates { input, output, cache_read, ..Rates::default() }
-    };
-    let tier = |above: u64| Tier { above, rates: rates("_long_context") };
-    let tier = entry["long_context_threshold"].limit().map(|above| tier(above.get()));
-    Prices { base: rates(""), tiers: tier.into_iter().collect() }
 }

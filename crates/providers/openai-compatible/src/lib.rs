@@ -22,6 +22,7 @@
 mod discover;
 mod lm_studio;
 mod send;
+mod xai;
 
 use willfit_adapter::{Auth, Endpoint, Http};
 use willfit_core::Result;

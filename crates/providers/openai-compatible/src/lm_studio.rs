@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use willfit_adapter::Http;
-use willfit_core::{Capability, Facts, ListedModel};
+use willfit_core::{Capabilities, Capability, Facts, ListedModel};
 use willfit_discovery::Field;
 
 /// The API's versions, newest first, with the names of their list and of an entry's id.
@@ -40,7 +40,7 @@ fn facts(entry: &Value) -> Facts {
         Some("embedding" | "embeddings") => Some(false),
         _ => None,
     };
-    facts.capabilities = FromIterator::from_iter([
+    facts.capabilities = Capabilities::from_iter([
         (Capability::Chat, chats),
         (Capability::Embeddings, chats.map(|chats| !chats)),
         (Capability::Vision, stated["vision"].as_bool().or((kind == Some("vlm")).then_some(true))),

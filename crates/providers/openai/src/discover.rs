@@ -14,8 +14,6 @@ impl Discoverer for OpenAi {
 
 /// Chat, speech and image models are listed alike, so not even chat is stated.
 fn model(entry: &Value) -> Option<ListedModel> {
-    listed(
-        entry["id"].as_str()?,
-        Facts { retires: entry["shutdown_date"].day(), ..Facts::default() },
-    )
+    let facts = Facts { retires: entry["shutdown_date"].day(), ..Facts::default() };
+    listed(entry["id"].as_str()?, facts)
 }
