@@ -3,7 +3,7 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use willfit_core::{Facts, Host, Model, ModelId, NaiveDate};
+use willfit_core::{Error, Facts, Host, Model, ModelId, NaiveDate, Result};
 
 use crate::{Store, builtin, provider::Provider, recent::Recent};
 
@@ -72,6 +72,29 @@ impl Catalog {
         self.name_and_host(provider).map(|(_, host)| host)
     }
 
+    /// The name of `provider` as the catalog spells it; `None` if there is no such provider.
+    pub fn provider_name(&self, provider: &str) -> Option<&str> {
+        self.name_and_host(provider).map(|(name, _)| name)
+    }
+
+    /// The providers that have `word` as their name or their kind.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Config`] if `word` is neither. A kind that no provider has gives none.
+    pub fn providers_named(&self, word: &str) -> Result<Vec<&str>> {
+        let (named, kind) = (self.provider_name(word), word.parse::<Host>().ok());
+        if named.is_none() && kind.is_none() {
+            return Err(Error::config(format!(
+                "{word:?} is neither a configured provider nor a kind of provider ({})",
+                Host::NAMES.join(", ")
+            )));
+        }
+        let added = self.added.values().filter(|(_, host)| Some(*host) == kind);
+        let others = added.map(|(name, _)| name.as_str()).filter(|&name| Some(name) != named);
+        Ok(named.into_iter().chain(others).collect())
+    }
+
     /// Declares a model, or overrides facts of a known one, in place of any earlier declaration
     /// of `id`. A provider that does not exist yet is added as `openai-compatible`.
     pub fn declare(&mut self, id: ModelId, declaration: Declaration) {
@@ -107,7 +130,7 @@ impl Catalog {
         let lists = self.decoded.by_provider.get_or_init(|| {
             self.providers().map(|it| (it.name.to_owned(), OnceLock::new())).collect()
         });
-        let list = self.name_and_host(provider).and_then(|(name, _)| lists.get(name));
+        let list = self.provider_name(provider).and_then(|name| lists.get(name));
         let decode = || self.provider(provider).map(|it| self.list(it)).unwrap_or_default();
         list.map(|list| list.get_or_init(decode).clone()).unwrap_or_default()
     }

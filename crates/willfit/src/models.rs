@@ -25,13 +25,9 @@ impl Engine {
     /// that. Any other gives the model that it resolves to, then those whose name holds it.
     pub fn models(&self, filter: &ModelFilter) -> Result<Vec<Arc<Model>>> {
         let catalog = self.catalog();
-        let is_kind = |word: &str| word.parse::<willfit_core::Host>().is_ok();
-        if let Some(word) =
-            filter.providers.iter().find(|it| !is_kind(it) && catalog.host(it).is_none())
-        {
-            return Err(Error::config(format!(
-                "there is no provider or kind of provider {word:?}"
-            )));
+        let mut providers = Vec::new();
+        for word in &filter.providers {
+            providers.extend(catalog.providers_named(word)?);
         }
         let query = filter.query.as_deref().unwrap_or_default().trim().to_lowercase();
         let named = match filter.query.as_deref().map(|name| catalog.resolve(name, None)) {
@@ -45,14 +41,9 @@ impl Engine {
                 && named.as_ref().is_none_or(|named| named.id != model.id)
         });
         let passes = |model: &&Arc<Model>| {
-            let is_at = |word: &String| {
-                model.id.provider().eq_ignore_ascii_case(word) || word.parse() == Ok(model.host)
-            };
-            (filter.providers.is_empty() || filter.providers.iter().any(is_at))
-                && filter
-                    .capabilities
-                    .iter()
-                    .all(|&it| model.facts.capabilities.get(it) == Some(true))
+            let states = |&it: &Capability| model.facts.capabilities.get(it) == Some(true);
+            (filter.providers.is_empty() || providers.contains(&model.id.provider()))
+                && filter.capabilities.iter().all(states)
         };
         Ok(named.iter().chain(others).filter(passes).cloned().collect())
     }

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use willfit_core::{Error, Host, Model, Result};
+use willfit_core::{Error, Model, Result};
 
 use crate::{Criteria, Selector};
 
@@ -28,7 +28,7 @@ impl Pool {
 
         let mut providers = BTreeSet::new();
         for name in &criteria.providers {
-            providers.extend(named_by(selector, name.trim())?);
+            providers.extend(catalog.providers_named(name)?);
         }
         if criteria.providers.is_empty() {
             providers.extend(preferred.iter().map(|model| model.id.provider()));
@@ -53,23 +53,4 @@ impl Pool {
         }
         Ok(Self { models, preferred: preferred.len(), is_whole_catalog })
     }
-}
-
-/// The providers that have `word` as their name or their kind.
-fn named_by<'a>(selector: &Selector<'a>, word: &str) -> Result<Vec<&'a str>> {
-    let Selector { catalog, policy, .. } = *selector;
-    let kind = word.parse::<Host>().ok();
-    let matches = |name: &&str| {
-        name.eq_ignore_ascii_case(word) || (kind.is_some() && catalog.host(name) == kind)
-    };
-    let configured = policy.providers.keys().map(String::as_str).filter(matches);
-    let well_known = kind.map(Host::as_str).filter(|name| catalog.host(name).is_some());
-    let providers: Vec<_> = configured.chain(well_known).collect();
-    if providers.is_empty() && kind.is_none() {
-        return Err(Error::config(format!(
-            "{word:?} is neither a configured provider nor a kind of provider ({})",
-            Host::NAMES.join(", ")
-        )));
-    }
-    Ok(providers)
 }
