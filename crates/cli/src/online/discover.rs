@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
-use willfit::{Client, Discovery, Error, Host, Result};
+use willfit::{Client, Discovery, Error, Result};
 
 use super::{block_on, spinner, user_store};
 use crate::{
@@ -49,12 +49,8 @@ pub(super) fn run(context: &Context, args: &Args) -> Outcome {
 }
 
 fn names(client: &Client, given: &[String]) -> Result<Vec<String>> {
-    let configured = &client.engine().config().providers;
-    let spelled = |given: &String| {
-        let known = configured.keys().map(String::as_str).chain(Host::NAMES.iter().copied());
-        let alike = known.filter(|name| name.eq_ignore_ascii_case(given));
-        alike.min_by_key(|name| name != given).unwrap_or(given).to_owned()
-    };
+    let catalog = client.engine().catalog();
+    let spelled = |given: &String| catalog.provider_name(given).unwrap_or(given).to_owned();
     let mut names = match given {
         [] => client.discoverable(),
         given => given.iter().map(spelled).collect(),

@@ -17,7 +17,7 @@ use std::{fmt, sync::Arc};
 use willfit_adapter::ApiKey;
 use willfit_core::{Request, RequestBuilder, Result};
 
-use self::provider::Providers;
+use self::provider::{Providers, spelled};
 pub use self::{
     answer::{Answer, Attempt},
     cache::{EmbeddingCache, EmbeddingKey, MemoryCache},
@@ -65,8 +65,9 @@ impl Client {
 
     /// This client with `key` for the provider of that name, in place of a variable.
     #[must_use]
-    pub fn with_key(self, provider: impl Into<String>, key: ApiKey) -> Self {
-        Self { providers: Arc::new(self.providers.with_key(provider.into(), key)), ..self }
+    pub fn with_key(self, provider: &str, key: ApiKey) -> Self {
+        let name = spelled(&self.engine, provider).to_owned();
+        Self { providers: Arc::new(self.providers.with_key(name, key)), ..self }
     }
 
     /// This client with another cache for embeddings.

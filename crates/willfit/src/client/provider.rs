@@ -39,6 +39,7 @@ impl Providers {
     }
 
     pub(super) fn get(&self, engine: &Engine, name: &str) -> Result<Arc<Provider>> {
+        let name = spelled(engine, name);
         let mut ready = self.ready.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(provider) = ready.get(name) {
             return Ok(Arc::clone(provider));
@@ -94,6 +95,12 @@ impl Providers {
         let endpoint = endpoint.with_retry(retry).with_timeouts(timeouts);
         Ok(Setup { kind: settings.kind, endpoint, make })
     }
+}
+
+/// The catalog takes a name in any letter case, and the configuration does not. A name that only
+/// the catalog knew would get its kind's usual address and key.
+pub(super) fn spelled<'a>(engine: &'a Engine, name: &'a str) -> &'a str {
+    engine.catalog().provider_name(name).unwrap_or(name)
 }
 
 fn settings(engine: &Engine, name: &str) -> Option<ProviderConfig> {

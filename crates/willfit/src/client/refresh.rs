@@ -9,7 +9,7 @@ use willfit_catalog::{Changes, ImportSummary};
 use willfit_core::{Host, Listing, Result};
 use willfit_discovery::{Discoverer, discover_all};
 
-use super::Client;
+use super::{Client, provider::spelled};
 use crate::StoreFile;
 
 /// What asking one provider brought.
@@ -80,6 +80,7 @@ impl Client {
         kind: Host,
         listing: Listing,
     ) -> Result<Discovery> {
+        let name = spelled(&self.engine, name);
         let (models, warnings) = (listing.models.len(), listing.warnings.clone());
         let changes = store.update(|it| Ok(it.record(name, kind, listing, self.engine.today())))?;
         Ok(Discovery { models, changes, warnings })

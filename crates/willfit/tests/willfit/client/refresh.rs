@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use willfit::StoreFile;
+use willfit::{ApiKey, StoreFile};
 use willfit_suite::{Answer, Server, healthy};
 
 use super::{client, provider};
@@ -24,4 +24,18 @@ async fn discovery_reports_each_provider_and_stores_those_that_answer() {
     assert_eq!(Vec::from_iter(outcomes.keys()), ["bad", "good"]);
     assert_eq!(outcomes["good"].as_ref().unwrap().changes.to_string(), "+ good/m\n");
     assert!(outcomes["bad"].is_err() && path.exists());
+}
+
+#[tokio::test]
+async fn a_provider_keeps_its_address_and_key_however_its_name_is_written() {
+    let (server, folder) = (Server::start(healthy), tempfile::tempdir().unwrap());
+    let client = client(&provider("Acme", "openai-compatible", &server));
+    let client = client.with_key("Acme", ApiKey::new("k-1"));
+    let mut changes = String::new();
+    let store = StoreFile::in_folder(folder.path());
+    client
+        .discover(&[" ACME".into()], &store, |_, it| changes = it.unwrap().changes.to_string())
+        .await;
+    assert_eq!(changes, "+ acme/m\n");
+    assert_eq!(server.received()[0].headers["authorization"], "Bearer k-1");
 }
