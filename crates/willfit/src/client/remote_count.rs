@@ -27,7 +27,10 @@ impl Client {
         let mut count = Count::exact(tokens);
         if model.host == Host::OpenAi && request.format() != Some(Format::OpenAiResponses) {
             let ours = engine.selector().counter.count(request, &model)?;
-            count = Count::estimated(Span::new(ours.low, tokens, ours.high.unwrap_or(tokens)));
+            count = match ours.high {
+                Some(high) => Count::estimated(Span::new(ours.low, tokens, high)),
+                None => Count::partial(Span::new(ours.low, tokens, tokens)),
+            };
             count
                 .notes
                 .push("OpenAI counts only for Responses, which frames a chat differently".into());

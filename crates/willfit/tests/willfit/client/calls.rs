@@ -187,3 +187,12 @@ async fn anthropic_is_asked_for_the_configured_betas() {
     assert_eq!(headers["anthropic-beta"], "a-1,b-2");
     assert_eq!(headers["anthropic-version"], "2023-06-01");
 }
+
+#[tokio::test]
+async fn a_remote_count_for_another_api_invents_no_upper_bound() {
+    let (server, request) = (Server::start(healthy), Request::builder().user("Hi").build());
+    let unbounded = |_: &Request, _: &Model| Ok(Count::partial(willfit::Span::exact(5)));
+    let client = willfit::Client::new(acme("openai", &server, "").engine().with_counter(unbounded));
+    let count = client.count_remote(&request, "acme/m").await.unwrap();
+    assert_eq!((count.low, count.tokens, count.high, count.grade), (5, 9, None, Grade::Partial));
+}
