@@ -15,7 +15,7 @@ use super::{
 };
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table")]
 pub(super) struct Section {
     base_model: Option<String>,
     context_window: Option<Limit>,
@@ -41,7 +41,7 @@ pub(super) struct Section {
 
 // serde cannot deny unknown fields in a flattened struct, so the prices are spelt out again.
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table")]
 struct TierSection {
     above: Limit,
     input_price: Option<Dollars>,

@@ -10,7 +10,7 @@ use super::{
 };
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table")]
 pub(super) struct Section {
     model: Option<String>,
     #[serde(default)]

@@ -53,7 +53,7 @@ impl std::fmt::Debug for ProviderConfig {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table")]
 pub(super) struct Section {
     kind: Option<Host>,
     base_url: Option<String>,

@@ -30,12 +30,27 @@ impl Source<'_> {
         if let Some(key) = quoted.next().filter(|_| message.starts_with("unknown field")) {
             return self.error(span, unknown("key", key, &quoted.collect::<Vec<_>>()));
         }
-        let line = self.text[..self.text.floor_char_boundary(span.start)].rsplit('\n').next();
-        let key = line.and_then(|line| line.rsplit_once('=')?.0.split_whitespace().next_back());
-        match key {
+        let message = without_value(message);
+        match self.key_before(span.start) {
             Some(key) => self.error(span, format_args!("`{key}`: {message}")),
             None => self.error(span, message),
         }
+    }
+
+    /// The key of the value at `offset`. What stands before a `=` inside a value is none.
+    fn key_before(&self, offset: usize) -> Option<&str> {
+        let line = self.text[..self.text.floor_char_boundary(offset)].rsplit('\n').next()?;
+        let key = line.rsplit_once('=')?.0.split_whitespace().next_back()?.trim_start_matches('{');
+        key.chars().all(|it| it.is_alphanumeric() || matches!(it, '_' | '-' | '.')).then_some(key)
+    }
+}
+
+/// serde words a misplaced text as `invalid type: string "TEXT", expected …`.
+fn without_value(message: &str) -> String {
+    let rest = message.strip_prefix("invalid type: string ");
+    match rest.and_then(|rest| rest.rsplit_once(", expected ")) {
+        Some((_, expected)) => format!("expected {expected}, not a string"),
+        None => message.to_owned(),
     }
 }
 
@@ -43,6 +58,7 @@ impl Source<'_> {
 pub(super) fn unknown(what: &str, word: &str, choices: &[&str]) -> String {
     let likeness = |choice: &&str| strsim::jaro_winkler(&word.to_lowercase(), choice);
     let nearest = choices.iter().copied().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    let word = word.escape_debug();
     match nearest.filter(|nearest| likeness(nearest) > 0.8) {
         Some(nearest) => format!("unknown {what} `{word}`; did you mean `{nearest}`?"),
         None if choices.is_empty() => format!("unknown {what} `{word}`"),

@@ -106,6 +106,22 @@ fn a_pasted_key_is_never_repeated() {
 }
 
 #[test]
+fn a_key_in_place_of_a_section_or_inside_a_broken_url_is_never_repeated() {
+    assert_eq!(
+        fault("[providers]\ngroq = 'gsk_zebra'"),
+        "line 2: `groq`: expected a table, not a string"
+    );
+    let message = fault("[providers.groq]\nbase_url = 'https://me:zebra@example.com/?v=1");
+    assert!(message.starts_with("line 2: ") && !message.contains("zebra"), "{message}");
+}
+
+#[test]
+fn a_warning_stays_on_one_line() {
+    let config = Config::from_toml("[routing]\n\"a\\nb\" = 1").unwrap();
+    assert!(config.warnings[0].contains("unknown key `a\\nb`"), "{:?}", config.warnings);
+}
+
+#[test]
 fn numbers_and_names_read_the_same_however_they_are_written() {
     let clean = Config::from_toml(
         "[models.\"acme/m\"]\ncontext_window = 200000\ninput_price = 0.1\ntokenizer = 'o200k'",
