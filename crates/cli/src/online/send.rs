@@ -2,7 +2,7 @@ use std::{path::PathBuf, sync::mpsc};
 
 use futures_util::StreamExt;
 use serde_json::json;
-use willfit::{Client, Planned, Reply, ReplyStream, RequestKind, Result, StreamEvent};
+use willfit::{Client, Error, Planned, Reply, ReplyStream, RequestKind, Result, StreamEvent};
 
 use super::{
     block_on,
@@ -67,9 +67,10 @@ pub(super) fn run(context: &Context, args: &Args) -> Outcome {
     printer.end_line();
 
     let attempts: Vec<_> = attempts.try_iter().collect();
-    // The last attempt is the answer or the error.
-    let earlier = attempts.split_last().map_or(&[][..], |(_, earlier)| earlier);
-    earlier.iter().filter_map(|attempt| attempt.failure.as_ref()).for_each(|it| out.warn(it));
+    // A provider's refusal is printed as the error. Any other error came with no attempt.
+    let is_refused = matches!(outcome, Err(Error::Provider(_) | Error::TokenLimitReached(_)));
+    let earlier = attempts.iter().take(attempts.len().saturating_sub(is_refused.into()));
+    earlier.filter_map(|attempt| attempt.failure.as_ref()).for_each(|it| out.warn(it));
     outcome.or_else(|error| {
         if out.wants_json {
             let mut report = json!(error.report());

@@ -99,6 +99,16 @@ fn a_fallbacks_answer_comes_with_a_warning() {
 }
 
 #[test]
+fn a_fallback_that_cannot_be_called_does_not_hide_the_first_failure() {
+    let down = Server::always(Answer::error(529, "Busy"));
+    let rest = "api_key_env = 'B_KEY'\n[profiles.main]\nmodel = 'a/m'\nfallbacks = ['spare']\n\
+                [profiles.spare]\nmodel = 'b/m'";
+    let config = provider("a", "groq", &down) + &provider("b", "groq", &down) + rest;
+    let run = Home::with_config(&config).run("send --profile main", "Hi").exits(2);
+    run.says(&["warning: a: it is overloaded", "error: b needs a key"]);
+}
+
+#[test]
 fn a_provider_at_its_own_address_gets_neither_the_usual_key_nor_a_proxy() {
     let (server, proxy) = (Server::start(healthy), Server::start(healthy));
     let home = Home::with_config(&provider("openai", "openai", &server));
