@@ -7,11 +7,7 @@ use willfit_core::{
 
 use crate::{
     json::JsonMap,
-    render::{
-        Fields, Job,
-        content::{self, CallIds},
-        media, object,
-    },
+    render::{CallIds, Fields, Job, content, media, object},
 };
 
 pub(super) fn body(job: &Job<'_>) -> Result<JsonMap> {
@@ -29,7 +25,7 @@ pub(super) fn body(job: &Job<'_>) -> Result<JsonMap> {
             messages.push(message.with("content", content::string_or_parts(blocks)));
         }
     }
-    let tools = request.tools.iter().map(|it| tool(job, it)).collect::<Result<Vec<_>>>()?;
+    let tools = job.tools(tool)?;
     let format = job.described_schema()?.map(|it| json!({"type": "json_schema", "schema": it}));
     let effort = request.reasoning.effort.as_deref().map(str::to_ascii_lowercase);
     let config = object().with("format", format).with("effort", effort.filter(|it| it != "none"));
@@ -74,9 +70,8 @@ fn tool(job: &Job<'_>, tool: &Tool) -> Result<JsonMap> {
 }
 
 fn tool_choice(job: &Job<'_>) -> Result<Option<JsonMap>> {
-    let request = job.request;
-    let one_at_a_time = request.parallel_tool_calls == Some(false) && !request.tools.is_empty();
-    let (kind, name) = match &request.tool_choice {
+    let one_at_a_time = job.bans_parallel_calls();
+    let (kind, name) = match &job.request.tool_choice {
         None if !one_at_a_time => return Ok(None),
         None | Some(ToolChoice::Auto) => ("auto", None),
         Some(ToolChoice::None) => return Ok(Some(object().with("type", "none"))),

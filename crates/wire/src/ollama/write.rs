@@ -20,7 +20,7 @@ pub(super) fn body(job: &Job<'_>) -> Result<JsonMap> {
     job.allow_parallel_calls()?;
     let is_free = matches!(request.tool_choice, None | Some(ToolChoice::Auto));
     job.refuse_if(!is_free, "a `tool_choice` other than auto")?;
-    let tools = request.tools.iter().map(|it| tool(job, it)).collect::<Result<Vec<_>>>()?;
+    let tools = job.tools(tool)?;
     let format = job.described_schema()?.or(request.output.as_ref().map(|_| json!("json")));
     Ok(body.with_filled("tools", tools).with("format", format).with("think", think(job)?))
 }

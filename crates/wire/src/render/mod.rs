@@ -1,11 +1,13 @@
 //! A request to the body that is sent, and the pieces that the formats' writers share.
 
+mod carry;
 pub(crate) mod content;
 mod fields;
 mod job;
 pub(crate) mod media;
 mod schema;
 mod settings;
+mod tools;
 
 use std::borrow::Cow;
 
@@ -15,6 +17,7 @@ use willfit_core::{Format, Model, Request, RequestKind, Result, Role};
 pub(crate) use self::{
     fields::{Fields, object},
     job::Job,
+    tools::CallIds,
 };
 use crate::{
     codec::{Edit, codec, list_field},

@@ -1,10 +1,9 @@
 //! Schemas on their way into a format that takes JSON Schema.
 
 use serde_json::{Value, json};
-use willfit_core::{Dialect, OutputFormat, Result, Schema, Tool};
+use willfit_core::{Dialect, OutputFormat, Result, Schema};
 
-use super::{Fields, Job, object};
-use crate::json::JsonMap;
+use super::Job;
 
 /// Gemini's types, in the order of their numbers from 1.
 const TYPES: [&str; 7] = ["string", "number", "integer", "boolean", "array", "object", "null"];
@@ -16,14 +15,6 @@ impl Job<'_> {
             from_open_api(&mut value);
         }
         value
-    }
-
-    /// A function's name, description and schema.
-    pub(crate) fn function(&self, tool: &Tool) -> JsonMap {
-        object()
-            .with("name", &*tool.name)
-            .with("description", tool.description.clone())
-            .with("parameters", tool.parameters.as_ref().map(|it| self.json_schema(it)))
     }
 
     /// The reply's schema, for a format that has no place beside it for a description.

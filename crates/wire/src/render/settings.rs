@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use willfit_core::{Format, Host, RequestKind, Result};
 
 use super::{Job, fields::is_blank};
-use crate::{json::JsonMap, json::spells};
+use crate::json::{JsonMap, spells};
 
 /// A setting's path in Chat Completions, Responses, Anthropic, Gemini and Ollama; `-` for none.
 type Paths = [&'static str; 5];

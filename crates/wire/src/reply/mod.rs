@@ -1,5 +1,6 @@
 //! A provider's answer to a reply.
 
+mod assemble;
 mod error;
 mod stream;
 mod turn;
@@ -8,11 +9,11 @@ mod vectors;
 use serde_json::Value;
 use willfit_core::{Format, Reply, Usage};
 
-pub use self::{error::ReplyError, stream::StreamDecoder, vectors::read_embeddings};
 pub(crate) use self::{
-    stream::{Assembler, Events, into_object, merge, objects},
+    assemble::{Assembler, Events, into_object, merge, objects},
     turn::Turn,
 };
+pub use self::{error::ReplyError, stream::StreamDecoder, vectors::read_embeddings};
 use crate::codec::codec;
 
 /// Reads a whole reply. Of several choices it takes the first; the others stay in

@@ -7,11 +7,7 @@ use willfit_core::{
 use crate::{
     json::JsonMap,
     openai::write::{self, nested},
-    render::{
-        Fields, Job,
-        content::{self, CallIds},
-        object,
-    },
+    render::{CallIds, Fields, Job, content, object},
 };
 
 pub(super) fn body(job: &Job<'_>) -> Result<JsonMap> {
@@ -29,7 +25,7 @@ pub(super) fn body(job: &Job<'_>) -> Result<JsonMap> {
         content::turns(&request.messages).try_for_each(|turn| writer.turn(turn))?;
         body.with("messages", writer.messages)
     };
-    let tools = request.tools.iter().map(|it| tool(job, it)).collect::<Result<Vec<_>>>()?;
+    let tools = job.tools(tool)?;
     let body = body
         .with_filled("tools", tools)
         .with("tool_choice", write::tool_choice(job, nested))

@@ -8,11 +8,7 @@ use willfit_core::{
 use crate::{
     json::JsonMap,
     openai::write::{self, flat},
-    render::{
-        Fields, Job,
-        content::{self, CallIds},
-        object,
-    },
+    render::{CallIds, Fields, Job, content, object},
 };
 
 pub(super) fn body(job: &Job<'_>) -> Result<JsonMap> {
@@ -30,7 +26,7 @@ pub(super) fn body(job: &Job<'_>) -> Result<JsonMap> {
             items.push(job.carry_turn(mem::take(&mut unwritten), item)?);
         }
     }
-    let tools = request.tools.iter().map(|it| tool(job, it)).collect::<Result<Vec<_>>>()?;
+    let tools = job.tools(tool)?;
     Ok(object()
         .with("model", job.model())
         .with("input", items)

@@ -1,0 +1,78 @@
+//! Tools and their calls on their way into a format.
+
+use std::{
+    borrow::Cow,
+    collections::{HashMap, VecDeque},
+};
+
+use serde_json::{Value, json};
+use willfit_core::{Arguments, Error, Result, Tool, ToolCall, ToolKind, ToolResult};
+
+use super::{Fields, Job, object};
+use crate::json::JsonMap;
+
+impl Job<'_> {
+    /// Each of the request's tools, as `write` gives it.
+    pub(crate) fn tools(&self, write: fn(&Self, &Tool) -> Result<JsonMap>) -> Result<Vec<JsonMap>> {
+        self.request.tools.iter().map(|tool| write(self, tool)).collect()
+    }
+
+    /// A function's name, description and schema.
+    pub(crate) fn function(&self, tool: &Tool) -> JsonMap {
+        object()
+            .with("name", &*tool.name)
+            .with("description", tool.description.clone())
+            .with("parameters", tool.parameters.as_ref().map(|it| self.json_schema(it)))
+    }
+
+    pub(crate) fn refuse_tool(&self, tool: &Tool) -> Error {
+        match &tool.kind {
+            ToolKind::Hosted(kind) => self.refuse_named("the hosted tool", kind),
+            _ => self.refuse("a custom tool that takes free text"),
+        }
+    }
+
+    /// A call's arguments, for a format that takes only an object.
+    pub(crate) fn arguments(&self, call: &ToolCall) -> Result<Value> {
+        if matches!(&call.arguments, Arguments::Encoded(text) if text.trim().is_empty()) {
+            return Ok(json!({}));
+        }
+        let arguments = call.arguments.to_json().filter(|json| json.is_object());
+        let arguments = arguments.map(Cow::into_owned);
+        arguments.ok_or_else(|| self.refuse("a tool call whose arguments are not a JSON object"))
+    }
+
+    /// Whether the request forbids several calls in one reply.
+    pub(crate) fn bans_parallel_calls(&self) -> bool {
+        self.request.parallel_tool_calls == Some(false) && !self.request.tools.is_empty()
+    }
+
+    /// Refuses a ban on parallel calls, for a format that has none.
+    pub(crate) fn allow_parallel_calls(&self) -> Result<()> {
+        self.refuse_if(self.bans_parallel_calls(), "`parallel_tool_calls: false`")
+    }
+}
+
+/// Makes ids for calls that have none, and gives each to the next result of the same tool.
+#[derive(Default)]
+pub(crate) struct CallIds {
+    made: usize,
+    unanswered: HashMap<String, VecDeque<String>>,
+}
+
+impl CallIds {
+    pub(crate) fn of_call(&mut self, call: &ToolCall) -> String {
+        let id = call.id.clone().unwrap_or_else(|| {
+            self.made += 1;
+            // Mistral takes only nine letters and digits.
+            format!("call{:05}", self.made)
+        });
+        self.unanswered.entry(call.name.clone()).or_default().push_back(id.clone());
+        id
+    }
+
+    pub(crate) fn of_result(&mut self, job: &Job<'_>, result: &ToolResult) -> Result<String> {
+        let next = result.name.as_ref().and_then(|name| self.unanswered.get_mut(name)?.pop_front());
+        result.call_id.clone().or(next).ok_or_else(|| job.refuse("a tool result without its call"))
+    }
+}
