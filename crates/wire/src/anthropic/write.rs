@@ -27,8 +27,8 @@ pub(super) fn body(job: &Job<'_>) -> Result<JsonMap> {
     }
     let tools = job.tools(tool)?;
     let format = job.described_schema()?.map(|it| json!({"type": "json_schema", "schema": it}));
-    let effort = request.reasoning.effort.as_deref().map(str::to_ascii_lowercase);
-    let config = object().with("format", format).with("effort", effort.filter(|it| it != "none"));
+    let effort = job.effort().filter(|it| it != "none");
+    let config = object().with("format", format).with("effort", effort);
     Ok(object()
         .with("model", job.model())
         .with_filled("system", content::string_or_parts(system))
@@ -41,7 +41,7 @@ pub(super) fn body(job: &Job<'_>) -> Result<JsonMap> {
 
 fn thinking(job: &Job<'_>) -> Option<Value> {
     let reasoning = &job.request.reasoning;
-    Some(match (reasoning.mode, reasoning.budget, reasoning.effort.as_deref()) {
+    Some(match (reasoning.mode, reasoning.budget, job.effort().as_deref()) {
         (Some(ReasoningMode::Disabled), ..) | (.., Some("none")) => json!({"type": "disabled"}),
         (_, Some(budget), _) => json!({"type": "enabled", "budget_tokens": budget}),
         (Some(_), None, _) => json!({"type": "adaptive"}),

@@ -38,9 +38,9 @@ fn prompt(job: &Job<'_>, body: JsonMap) -> Result<JsonMap> {
 fn think(job: &Job<'_>) -> Result<Option<Value>> {
     let reasoning = &job.request.reasoning;
     job.refuse_if(reasoning.budget.is_some(), "a budget for thinking")?;
-    Ok(match (reasoning.mode, reasoning.effort.as_deref()) {
+    Ok(match (reasoning.mode, job.effort().as_deref()) {
         (Some(ReasoningMode::Disabled), _) | (_, Some("none")) => Some(false.into()),
-        (_, Some(level)) => Some(level.to_ascii_lowercase().into()),
+        (_, Some(level)) => Some(level.into()),
         (Some(ReasoningMode::Enabled), None) => Some(true.into()),
         _ => None,
     })

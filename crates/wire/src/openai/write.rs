@@ -56,8 +56,8 @@ pub(super) fn effort(job: &Job<'_>) -> Result<Option<String>> {
     let reasoning = &job.request.reasoning;
     job.refuse_if(reasoning.budget.is_some(), "a budget for thinking")?;
     let reasons = job.target.model.facts.capabilities.get(Capability::Reasoning);
-    match (reasoning.mode, &reasoning.effort) {
-        (_, Some(effort)) => Ok(Some(effort.to_ascii_lowercase())),
+    match (reasoning.mode, job.effort()) {
+        (_, Some(effort)) => Ok(Some(effort)),
         (Some(ReasoningMode::Disabled), None) if reasons != Some(false) => Ok(Some("none".into())),
         (Some(ReasoningMode::Enabled), None) => Err(job.refuse("thinking without an effort")),
         _ => Ok(None),

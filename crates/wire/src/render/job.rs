@@ -36,6 +36,11 @@ impl<'a> Job<'a> {
         self.target.max_tokens.or(self.request.max_tokens)
     }
 
+    /// The effort of thinking, in lower case. Gemini's bodies write it in capitals.
+    pub(crate) fn effort(&self) -> Option<String> {
+        self.request.reasoning.effort.as_deref().map(str::to_ascii_lowercase)
+    }
+
     /// The request's own body, if it can be sent as it is.
     pub(crate) fn original(&self) -> Option<&'a str> {
         let origin = self.request.origin.as_ref().filter(|origin| origin.format == self.format)?;

@@ -206,3 +206,11 @@ fn embeddings_reach_gemini_and_ollama_and_come_back() {
     let expected = json!({"model": "m", "input": ["a", "b"], "dimensions": 8});
     assert_eq!(rendered(&back, Format::OpenAiChat, "openai/m"), expected);
 }
+
+#[test]
+fn an_effort_of_none_turns_thinking_off_in_any_letter_case() {
+    let messages = json!([{"role": "user", "content": "Hi"}]);
+    let asked = request(json!({"messages": messages, "reasoning_effort": "NONE", "max_tokens": 5}));
+    assert_eq!(rendered(&asked, Format::Anthropic, "anthropic/m")["thinking"]["type"], "disabled");
+    assert_eq!(rendered(&asked, Format::Ollama, "ollama/m")["think"], false);
+}

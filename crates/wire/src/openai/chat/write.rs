@@ -39,7 +39,7 @@ pub(super) fn body(job: &Job<'_>) -> Result<JsonMap> {
 fn reasoning(job: &Job<'_>, body: JsonMap) -> Result<JsonMap> {
     let reasoning = &job.request.reasoning;
     let is_on = reasoning.mode.map(|mode| mode != ReasoningMode::Disabled);
-    let effort = reasoning.effort.as_deref().map(str::to_ascii_lowercase);
+    let effort = job.effort();
     Ok(match job.host() {
         Host::OpenRouter => {
             let settings = object().with("enabled", is_on).with("effort", effort);
