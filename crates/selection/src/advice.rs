@@ -87,10 +87,9 @@ fn remedy(check: &Check, Exceeded { limit, by, allowed, index }: Exceeded) -> St
             format!("split it into {requests} requests, starting anew at input {points}{more}")
         }
         LimitKind::MaxOutput => format!("an output cap of {} would fit", allowed.min(cap.max(1))),
-        LimitKind::ContextWindow if cap > 0 && cap < window_room => {
-            format!("an output cap of {cap} would fit")
-        }
-        LimitKind::ContextWindow if cap > 0 && check.reserved_output < allowed => {
+        LimitKind::ContextWindow
+            if cap >= window_room.max(1) && check.reserved_output < allowed =>
+        {
             format!("an output cap of {cap} would fit, or remove {by} input tokens")
         }
         LimitKind::ContextWindow if cap > 0 => format!("an output cap of {cap} would fit"),

@@ -1,17 +1,15 @@
 //! Shortens a request until it fits. It is asked for, never automatic.
 
+mod budget;
 mod cut;
 mod text;
 mod turns;
 
-use willfit_core::{
-    Count, Error, LimitKind, Model, Request, RequestKind, Result, TokenLimitReached,
-};
+use willfit_core::{Count, Error, Model, Request, RequestKind, Result};
 use willfit_count::TokenCounter;
 
 pub use self::text::trim_text;
-use self::{cut::Cutter, turns::Turns};
-use crate::{Check, fit::Bounds};
+use self::{budget::Budget, cut::Cutter, turns::Turns};
 
 /// How far to trim.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -44,7 +42,7 @@ pub struct Trim {
 ///
 /// System text, pinned messages, the last user turn and the latest exchange stay, and a tool call
 /// goes or stays with its results. If those alone are too long, the error is
-/// [`TokenLimitReached`].
+/// [`Error::TokenLimitReached`].
 pub fn trim(
     counter: &dyn TokenCounter,
     request: &Request,
@@ -68,69 +66,10 @@ pub fn trim(
     for (at, position) in turns.positions() {
         if turns.stays(at, cut) { &mut kept } else { &mut dropped }.push(position);
     }
-    if dropped.is_empty() {
-        trimmed.origin.clone_from(&request.origin);
-    } else {
+    if !dropped.is_empty() {
         trimmed.origin = None;
     }
     Ok(Trim { request: trimmed, kept, dropped, count })
-}
-
-/// The input tokens that a trimmed request may have.
-struct Budget {
-    tokens: u64,
-    /// Whether `to`, and not the model, sets it.
-    is_asked: bool,
-}
-
-impl Budget {
-    fn of(request: &Request, model: &Model, options: &TrimOptions) -> Result<Self> {
-        let (bounds, reserved) = (Bounds::of(request, model), request.max_tokens.unwrap_or(0));
-        let room = bounds.input_room(reserved);
-        let budget = match (options.to, room) {
-            (Some(to), room) if room.is_none_or(|room| to <= room) => {
-                Self { tokens: to, is_asked: true }
-            }
-            (to, Some(room)) if to.is_some() || bounds.is_known() => {
-                Self { tokens: room, is_asked: false }
-            }
-            _ => {
-                let id = &model.id;
-                return Err(Error::config(format!(
-                    "the window of {id} is not known; give a size with --to"
-                )));
-            }
-        };
-        let over_cap = bounds.excesses(0, reserved).next();
-        if let Some(excess) = over_cap.filter(|_| options.to.is_none()) {
-            // No amount of trimming cures this.
-            return Err(Check::new(request, model, Count::exact(0)).refusal(excess).into());
-        }
-        match options.down_to {
-            Some(lower) if lower > budget.tokens => Err(Error::config(format!(
-                "the lower target, {lower}, is above the budget of {}",
-                budget.tokens
-            ))),
-            _ => Ok(budget),
-        }
-    }
-
-    fn refusal(&self, request: &Request, model: &Model, least: &Count) -> TokenLimitReached {
-        let reserved_output = request.max_tokens.unwrap_or(0);
-        let excess = Bounds::of(request, model).excesses(least.tokens, reserved_output).next();
-        let excess = excess.filter(|_| !self.is_asked);
-        TokenLimitReached {
-            model: model.id.clone(),
-            tokens: least.tokens,
-            reserved_output,
-            limit: excess.map_or(LimitKind::TrimTarget, |excess| excess.limit),
-            allowed: Some(excess.map_or(self.tokens, |excess| excess.allowed)),
-            remedy:
-                "that is only what must stay (system text, tools, pinned messages and the last \
-                     turn), so shorten those or allow more"
-                    .to_owned(),
-        }
-    }
 }
 
 /// The figure that must be within the budget for a request to be sure to fit.

@@ -1,6 +1,9 @@
 //! Which messages go together, and in what order they go.
 
-use std::{collections::HashMap, ops::Range};
+use std::{
+    collections::{BTreeSet, HashMap},
+    ops::Range,
+};
 
 use willfit_core::{Content, Error, Message, Request, Result, Role};
 
@@ -21,11 +24,11 @@ impl Turns {
     pub(super) fn of(request: &Request, pinned: &[usize]) -> Result<Self> {
         let messages = &request.messages;
         let positions = positions(request);
-        let mut held = vec![false; messages.len()];
-        for pin in pinned {
-            let at = positions.iter().position(|position| *position == Some(*pin));
-            held[at.ok_or_else(|| Error::config(format!("there is no message {pin} to pin")))?] =
-                true;
+        let mut pins: BTreeSet<_> = pinned.iter().collect();
+        let mut held: Vec<_> =
+            positions.iter().map(|it| it.is_some_and(|it| pins.remove(&it))).collect();
+        if let Some(pin) = pins.first() {
+            return Err(Error::config(format!("there is no message {pin} to pin")));
         }
         let last_from_user = messages.iter().rposition(has_users_words);
         let last = messages.iter().rposition(|message| !message.role.is_system());
