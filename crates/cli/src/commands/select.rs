@@ -1,5 +1,4 @@
 use std::{
-    collections::BTreeMap,
     io::{self, BufRead, IsTerminal},
     path::PathBuf,
     sync::mpsc,
@@ -8,7 +7,7 @@ use std::{
 };
 
 use willfit::{
-    Candidate, Capability, Criteria, Decimal, Error, Format, Operation, Plan, Route, Selection,
+    Capability, Criteria, Decimal, Error, Format, Operation, Plan, Route,
     number::{amount, limit, whole},
     operation_of,
 };
@@ -19,12 +18,8 @@ use crate::{
     exit::{Exit, Outcome},
     input::Input,
     output::Output,
-    show::{Table, UNKNOWN, dollars, number, plain},
+    show::{candidate_tables, plain},
 };
-
-/// With more candidates than this, `--explain` sums up the rest by reason.
-const MOST_ROWS: usize = 24;
-const ROWS_BEFORE_SUMMARY: usize = 10;
 
 /// Choose the best model for a request or an operation
 ///
@@ -117,7 +112,7 @@ pub(crate) fn run(context: &Context, args: Args) -> Outcome {
             out.line(plain(&plan.model().id));
         }
         if args.explain {
-            explain(out, &selection);
+            candidate_tables(&selection).for_each(|table| out.line(format_args!("\n{table}")));
         }
     }
     if selection.candidates.is_empty() && selection.outcome.is_ok() {
@@ -165,47 +160,5 @@ fn remark(out: &Output, plan: &Plan) {
     }
     for left_out in plan.left_out() {
         out.note(format_args!("fallback `{}` is left out: {}", left_out.profile, left_out.message));
-    }
-}
-
-fn explain(out: &Output, selection: &Selection) {
-    let candidates = selection.candidates.as_slice();
-    let shown = if candidates.len() <= MOST_ROWS { candidates.len() } else { ROWS_BEFORE_SUMMARY };
-    let chosen = selection.outcome.iter().flatten().next().map(|plan| &plan.model().id);
-    let mut table =
-        Table::new(&["model", ">tokens", ">headroom", ">input cost", ">max cost", "result"]);
-    for candidate in &candidates[..shown] {
-        let Candidate { model, rejected, tokens, verdict, headroom, cost, .. } = candidate;
-        let if_counted = |text: String| if tokens.is_some() { text } else { "-".to_owned() };
-        let verdict = verdict.map(|verdict| format!(" ({verdict})")).unwrap_or_default();
-        table.row([
-            model.to_string(),
-            if_counted(tokens.map(number).unwrap_or_default()),
-            if_counted(headroom.map_or(UNKNOWN.to_owned(), number)),
-            if_counted(dollars(cost.and_then(|cost| cost.input))),
-            if_counted(dollars(cost.and_then(|cost| cost.max))),
-            match rejected {
-                _ if Some(model) == chosen => format!("chosen{verdict}"),
-                Some(why) => format!("{}: {why}", why.reason()),
-                None => format!("could serve{verdict}"),
-            },
-        ]);
-    }
-    if shown > 0 {
-        out.line(format_args!("\n{table}"));
-    }
-
-    let mut reasons = BTreeMap::<_, Vec<_>>::new();
-    for candidate in &candidates[shown..] {
-        let reason = candidate.rejected.as_ref().map_or("could serve", |why| why.reason());
-        reasons.entry(reason).or_default().push(candidate);
-    }
-    if !reasons.is_empty() {
-        let mut table = Table::new(&[">others", "result", "such as"]);
-        for (reason, group) in reasons {
-            let why = group[0].rejected.as_ref().map(|why| format!(": {why}")).unwrap_or_default();
-            table.row([number(group.len()), reason.to_owned(), format!("{}{why}", group[0].model)]);
-        }
-        out.line(format_args!("\n{table}"));
     }
 }

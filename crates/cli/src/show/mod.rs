@@ -1,6 +1,7 @@
 //! Figures and text as people read them.
 
 mod bar;
+mod candidates;
 mod table;
 
 use std::{fmt::Display, num::NonZeroU64};
@@ -9,7 +10,7 @@ use anstyle::{AnsiColor, Style};
 use thousands::Separable;
 use willfit::{Count, Decimal, Grade, Verdict};
 
-pub(crate) use self::{bar::window_bar, table::Table};
+pub(crate) use self::{bar::window_bar, candidates::candidate_tables, table::Table};
 
 pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();

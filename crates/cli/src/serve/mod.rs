@@ -1,4 +1,6 @@
-//! `willfit serve`: the service's flags, its log and its signals.
+//! `willfit serve`: the service's flags, and its life from start to stop.
+
+mod signals;
 
 use std::{
     io,
@@ -15,6 +17,7 @@ use willfit::{
 };
 use willfit_server::{Server, Settings, Token};
 
+use self::signals::Signals;
 use crate::{
     context::Context,
     exit::{Exit, Outcome},
@@ -104,42 +107,6 @@ async fn supervise(context: &Context, server: Server, mut signals: Signals) -> R
     select! {
         ended = running => ended.map(|()| Exit::Yes).map_err(Error::config),
         () = signals.until_stop(|| ()) => Err(Error::config("the calls in flight were cut off")),
-    }
-}
-
-#[cfg(unix)]
-struct Signals([tokio::signal::unix::Signal; 3]);
-
-#[cfg(unix)]
-impl Signals {
-    fn listen() -> io::Result<Self> {
-        use tokio::signal::unix::{SignalKind as Kind, signal};
-        Ok(Self([signal(Kind::hangup())?, signal(Kind::terminate())?, signal(Kind::interrupt())?]))
-    }
-
-    async fn until_stop(&mut self, reload: impl Fn()) {
-        let [hangup, terminate, interrupt] = &mut self.0;
-        loop {
-            select! {
-                _ = hangup.recv() => reload(),
-                _ = terminate.recv() => return,
-                _ = interrupt.recv() => return,
-            }
-        }
-    }
-}
-
-#[cfg(windows)]
-struct Signals(tokio::signal::windows::CtrlC);
-
-#[cfg(windows)]
-impl Signals {
-    fn listen() -> io::Result<Self> {
-        tokio::signal::windows::ctrl_c().map(Self)
-    }
-
-    async fn until_stop(&mut self, _reload: impl Fn()) {
-        self.0.recv().await;
     }
 }
 
