@@ -1,0 +1,82 @@
+//! Which status and code each of willfit's errors gets.
+//!
+//! The SDKs retry on 408, 409, 429 and 5xx. So a fault that only the operator can mend gets 424,
+//! and its details, which can name paths and addresses, go to the log.
+
+use axum::http::StatusCode;
+use serde_json::json;
+use willfit::{Error, Failure, FailureClass};
+
+use super::Problem;
+
+const OVERFLOW: &str = "context_length_exceeded";
+const NO_MODEL: &str = "model_not_found";
+
+impl From<Error> for Problem {
+    fn from(error: Error) -> Self {
+        let (status, code) = match error {
+            Error::File { .. } => return Self::misconfigured(&error),
+            Error::TokenLimitReached(_) => (StatusCode::BAD_REQUEST, Some(OVERFLOW)),
+            Error::UnknownModel { .. } => (StatusCode::NOT_FOUND, Some(NO_MODEL)),
+            Error::TooLarge { .. } => (StatusCode::PAYLOAD_TOO_LARGE, None),
+            _ => (StatusCode::BAD_REQUEST, None),
+        };
+        let described = json!(error.report())["error"].take();
+        let problem = Self { status, error: described.into(), code, retry_after: None };
+        match &error {
+            Error::Provider(failure) => problem.of_provider(failure),
+            _ => problem,
+        }
+    }
+}
+
+impl Problem {
+    /// A fault in the operator's files or settings.
+    pub(crate) fn misconfigured(error: &Error) -> Self {
+        tracing::error!("{}", error.to_string().escape_debug());
+        let message = match error {
+            Error::Config { cause } => format!("the service is not set up for this: {cause}"),
+            _ => "the service cannot use one of its files; its log says which".to_owned(),
+        };
+        Self::new(StatusCode::FAILED_DEPENDENCY, "misconfigured", message)
+    }
+
+    fn of_provider(mut self, failure: &Failure) -> Self {
+        tracing::warn!("{}", failure.to_string().escape_debug());
+        // Only what a provider says of the caller's own request is passed on.
+        let (status, instead) = match failure.class {
+            FailureClass::Connection => (StatusCode::BAD_GATEWAY, Some("did not answer")),
+            FailureClass::RateLimited => (StatusCode::TOO_MANY_REQUESTS, Some("limits the rate")),
+            FailureClass::Overloaded => {
+                (StatusCode::SERVICE_UNAVAILABLE, Some("is overloaded or at fault"))
+            }
+            FailureClass::Auth => {
+                (StatusCode::FAILED_DEPENDENCY, Some("refuses the service's key"))
+            }
+            FailureClass::NoCredit => (StatusCode::PAYMENT_REQUIRED, Some("has no credit left")),
+            FailureClass::UnknownModel => {
+                (StatusCode::NOT_FOUND, Some("does not serve this model"))
+            }
+            FailureClass::ContextOverflow
+            | FailureClass::CapTooLarge
+            | FailureClass::TooLarge
+            | FailureClass::Unsupported
+            | FailureClass::BadRequest => (StatusCode::BAD_REQUEST, None),
+            _ => (StatusCode::FAILED_DEPENDENCY, Some("gave an answer that cannot be read")),
+        };
+        if let Some(words) = instead {
+            let message =
+                format!("{} {words}; the service's log has the details", failure.provider);
+            self.error["message"] = message.into();
+        }
+        let code = match failure.class {
+            FailureClass::ContextOverflow => OVERFLOW,
+            FailureClass::UnknownModel => NO_MODEL,
+            FailureClass::RateLimited => "rate_limit_exceeded",
+            FailureClass::NoCredit => "insufficient_quota",
+            other => other.as_str(),
+        };
+        let retry_after = failure.retry_after.filter(|_| failure.class.is_passing());
+        Self { status, code: Some(code), retry_after, ..self }
+    }
+}
