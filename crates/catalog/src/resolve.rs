@@ -12,7 +12,12 @@ use crate::{
 };
 
 /// The longest name, in bytes. Bedrock's ARNs have up to 2,048.
-pub(crate) const MAX_NAME: usize = 4096;
+const MAX_NAME: usize = 4096;
+
+/// Whether a model called `id` could be stored, and then found again.
+pub(crate) fn is_id(id: &str) -> bool {
+    is_key(id) && id.len() <= MAX_NAME
+}
 
 impl Catalog {
     /// The model that `name` means, with the facts of every layer.

@@ -8,7 +8,7 @@ use willfit_core::{Host, Listing, NaiveDate, Result};
 use crate::{
     Changes, builtin,
     dataset::{DataSet, discount_total, update},
-    resolve::MAX_NAME,
+    resolve::is_id,
     table::{Line, Row, Table, is_key, write_table},
 };
 
@@ -108,11 +108,9 @@ impl Store {
         listing: Listing,
         date: NaiveDate,
     ) -> Changes {
-        let usable = |id: &String| is_key(id) && id.len() <= MAX_NAME;
         let mut rows = BTreeMap::new();
-        for mut model in listing.models.into_iter().filter(|it| is_key(provider) && usable(&it.id))
-        {
-            model.aliases.retain(|alias| usable(alias) && *alias != model.id);
+        for mut model in listing.models.into_iter().filter(|it| is_key(provider) && is_id(&it.id)) {
+            model.aliases.retain(|alias| is_id(alias) && *alias != model.id);
             for alias in &model.aliases {
                 let same_as = vec![model.id.clone()];
                 rows.entry(alias.clone()).or_insert(Row { same_as, alias: true, ..Row::default() });

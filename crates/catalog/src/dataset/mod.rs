@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use willfit_core::{Decimal, Error, Facts, Host, Layer, Result, Source};
 
 pub use self::settle::SPLIT_WINDOWS;
-use crate::{merge::Merged, resolve::MAX_NAME, table::is_key};
+use crate::{merge::Merged, resolve::is_id};
 
 /// The largest data set, in bytes. The real ones have under 10 million.
 const MAX_BYTES: usize = 128 << 20;
@@ -48,7 +48,7 @@ impl DataSet {
         };
         let mut set = Self { source, models: BTreeMap::new(), skipped: 0 };
         for entry in entries {
-            match entry.filter(|(_, id, _)| is_key(id) && id.len() <= MAX_NAME) {
+            match entry.filter(|(_, id, _)| is_id(id)) {
                 Some((host, id, mut facts)) => {
                     settle::settle(host, id, &mut facts);
                     set.models.entry(host).or_default().insert(id.to_owned(), facts);
