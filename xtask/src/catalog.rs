@@ -5,12 +5,13 @@ mod sources;
 
 use std::{collections::BTreeMap, num::NonZeroU64};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use willfit_catalog::derive::{Row, SPLIT_WINDOWS, counting_of, glob_match, update, write_table};
 use willfit_core::{Capability, Counting, Facts, Family, Host, Limits};
 use xshell::Shell;
 
 use self::{corrections::Corrections, sources::Sources};
+use crate::generated::commit;
 
 const DATA: &str = "crates/catalog/data";
 
@@ -37,12 +38,7 @@ pub(crate) fn run(shell: &Shell, args: Args) -> Result<()> {
         files.push((format!("models/{host}.tsv"), write_table(rows)));
     }
     for (name, text) in files {
-        let path = format!("{DATA}/{name}");
-        if args.check {
-            ensure!(shell.read_file(&path)? == text, "{path} is stale; run `cargo xtask catalog`");
-        } else {
-            shell.write_file(path, text)?;
-        }
+        commit(shell, &format!("{DATA}/{name}"), text.as_bytes(), args.check)?;
     }
     Ok(())
 }

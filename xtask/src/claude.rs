@@ -9,7 +9,10 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, de::IgnoredAny};
 use xshell::{Shell, cmd};
 
-use crate::{python, vocab::commit};
+use crate::{
+    generated::{commit, once},
+    python,
+};
 
 pub(crate) const CTOK: &str = "ctok==1.3.0";
 /// Its one dependency.
@@ -56,7 +59,8 @@ fn pieces(source: &Source) -> Result<BTreeSet<Vec<u8>>> {
     let mut pieces = BTreeSet::new();
     for (group, keys) in &source.tokens {
         for key in keys.keys() {
-            let piece = if group == "bytes_fallback" { from_hex(key) } else { from_notation(key) };
+            let piece =
+                if group == "bytes_fallback" { hex::decode(key).ok() } else { from_notation(key) };
             let piece = piece.with_context(|| format!("cannot read the piece {key:?}"))?;
             if group == "contractions" {
                 pieces.insert([piece.as_slice(), &[END_OF_WORD]].concat());
@@ -65,10 +69,6 @@ fn pieces(source: &Source) -> Result<BTreeSet<Vec<u8>>> {
         }
     }
     Ok(pieces)
-}
-
-fn from_hex(key: &str) -> Option<Vec<u8>> {
-    (0..key.len()).step_by(2).map(|at| u8::from_str_radix(key.get(at..at + 2)?, 16).ok()).collect()
 }
 
 /// Reads ctok's spelling of a piece, such as `⟨bow⟩the⟨eow⟩`.
@@ -88,19 +88,18 @@ fn from_notation(key: &str) -> Option<Vec<u8>> {
 /// Writes ctok's counts to `claude/NAME.jsonl`: of the texts in each `counts/NAME.jsonl`, and of
 /// strings aimed at Claude's markers.
 pub(crate) fn prepare_references(shell: &Shell, out: &Path) -> Result<()> {
-    let stamp = out.join("claude/recipe");
+    let folder = out.join("claude");
     let recipe = [CTOK, include_str!("claude.py"), &shell.read_file(out.join("recipe"))?].concat();
-    if shell.read_file(&stamp).is_ok_and(|made_by| made_by == recipe) {
-        return Ok(());
-    }
     let mut sets = vec![("20000".into(), "markers")];
     for name in ["prose", "code", "json", "multilingual", "awkward"] {
         sets.push((out.join(format!("counts/{name}.jsonl")), name));
     }
-    for (set, name) in sets {
-        shell.write_file(out.join(format!("claude/{name}.jsonl")), count(shell, &set)?)?;
-    }
-    Ok(shell.write_file(stamp, recipe)?)
+    once(shell, &folder, &recipe, || {
+        for (set, name) in sets {
+            shell.write_file(folder.join(format!("{name}.jsonl")), count(shell, &set)?)?;
+        }
+        Ok(())
+    })
 }
 
 /// A line of JSON with ctok's counts for each text of `set`. See `claude.py`.

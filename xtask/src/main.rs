@@ -5,6 +5,7 @@ mod catalog;
 mod claude;
 mod conformance;
 mod features;
+mod generated;
 mod live;
 mod load;
 mod package;

@@ -35,7 +35,7 @@ pub(crate) fn environment(shell: &Shell, name: &str, pins: &[&str]) -> Result<Pa
 /// Reads a file that must have the given SHA-256.
 pub(crate) fn read_checked(path: &Path, sha256: &str) -> Result<Vec<u8>> {
     let bytes = std::fs::read(path)?;
-    let found: String = Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect();
+    let found = hex::encode(Sha256::digest(&bytes));
     ensure!(found == sha256, "{} has the checksum {found}, not {sha256}", path.display());
     Ok(bytes)
 }

@@ -1,13 +1,13 @@
 //! The servers from conda-forge and the model from Hugging Face, kept between runs.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use xshell::{Shell, cmd};
 
 use super::daemon::Daemon;
-use crate::python;
+use crate::{generated::once, python};
 
 const OLLAMA: &str = "ollama=0.24.0=cpu*";
 const LLAMA_CPP: &str = "llama.cpp=9222=cpu*";
@@ -82,20 +82,4 @@ fn program(shell: &Shell, name: &str, package: &str) -> Result<PathBuf> {
         Ok(cmd!(shell, "micromamba create {flags...} --prefix {prefix} {package}").run()?)
     })?;
     Ok(prefix.join("bin").join(name))
-}
-
-/// Fills `folder` anew, unless an earlier run finished it from the same `recipe`.
-fn once(
-    shell: &Shell,
-    folder: &Path,
-    recipe: &str,
-    fill: impl FnOnce() -> Result<()>,
-) -> Result<()> {
-    let stamp = folder.join("recipe");
-    if shell.read_file(&stamp).ok().as_deref() != Some(recipe) {
-        shell.remove_path(folder)?;
-        fill()?;
-        shell.write_file(stamp, recipe)?;
-    }
-    Ok(())
 }
