@@ -10,6 +10,8 @@ pub(crate) struct Job<'a> {
     pub(crate) request: &'a Request,
     pub(crate) format: Format,
     pub(crate) target: Target<'a>,
+    /// Whether the body only asks for a count, so that no reply is written.
+    pub(super) is_count: bool,
 }
 
 impl<'a> Job<'a> {
@@ -20,7 +22,7 @@ impl<'a> Job<'a> {
             }
             _ => format,
         };
-        Self { request, format, target }
+        Self { request, format, target, is_count: false }
     }
 
     pub(crate) fn host(&self) -> Host {

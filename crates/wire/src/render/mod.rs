@@ -65,11 +65,13 @@ pub fn render(request: &Request, format: Format, target: &Target<'_>) -> Result<
 ///
 /// # Errors
 ///
-/// As for [`render`]. Ollama has no such endpoint.
+/// As for [`render`], except that a sampling setting with no place in `format` is left out. Ollama
+/// has no such endpoint.
 pub fn render_count(request: &Request, format: Format, model: &Model) -> Result<String> {
     // Anthropic's body needs a cap on the way, and loses it at the end.
     let max_tokens = (format == Format::Anthropic).then_some(1);
-    let job = Job::new(request, format, Target { model, stream: false, max_tokens });
+    let target = Target { model, stream: false, max_tokens };
+    let job = Job { is_count: true, ..Job::new(request, format, target) };
     job.refuse_if(request.kind == RequestKind::Embeddings, "a count of embedding inputs")?;
     let for_counting = codec(format)?.for_counting;
     render_then(&job, for_counting.ok_or_else(|| job.refuse("a request for a count"))?)

@@ -9,9 +9,9 @@ use crate::json::{JsonMap, spells};
 /// A setting's path in Chat Completions, Responses, Anthropic, Gemini and Ollama; `-` for none.
 type Paths = [&'static str; 5];
 
-/// Settings that shape the reply or bring in input. A format without one refuses it.
+/// Settings that shape the reply. A format without one refuses it, except in a count.
 #[rustfmt::skip]
-const BINDING: &[Paths] = &[
+const SHAPING: &[Paths] = &[
     ["temperature", "temperature", "temperature", "generationConfig.temperature", "options.temperature"],
     ["top_p", "top_p", "top_p", "generationConfig.topP", "options.top_p"],
     ["top_k", "-", "top_k", "generationConfig.topK", "options.top_k"],
@@ -26,6 +26,10 @@ const BINDING: &[Paths] = &[
     ["verbosity", "text.verbosity", "-", "-", "-"],
     ["dimensions", "-", "-", "outputDimensionality", "dimensions"],
     ["output_dimension", "-", "-", "outputDimensionality", "dimensions"],
+];
+
+/// Settings that bring in input. A format without one refuses it.
+const INPUT: &[Paths] = &[
     ["suffix", "-", "-", "-", "suffix"],
     ["-", "previous_response_id", "-", "-", "-"],
     ["-", "conversation", "-", "-", "-"],
@@ -60,7 +64,7 @@ const BOOKKEEPING: &[Paths] = &[
 pub(super) fn translate(job: &Job<'_>, body: &mut JsonMap) -> Result<()> {
     let request = job.request;
     let has_choices = matches!(job.format, Format::OpenAiChat | Format::Gemini);
-    job.refuse_if(request.choices > Some(1) && !has_choices, "several choices")?;
+    job.refuse_if(request.choices > Some(1) && !has_choices && !job.is_count, "several choices")?;
     job.refuse_if(request.window.is_some() && job.format != Format::Ollama, "`options.num_ctx`")?;
     let embeds = request.kind == RequestKind::Embeddings;
     let truncates = matches!(job.format, Format::OpenAiResponses | Format::Ollama)
@@ -70,7 +74,7 @@ pub(super) fn translate(job: &Job<'_>, body: &mut JsonMap) -> Result<()> {
 }
 
 fn setting(job: &Job<'_>, body: &mut JsonMap, path: &[&str], value: &Value) -> Result<()> {
-    let paths = || BINDING.iter().chain(BOOKKEEPING).flatten();
+    let paths = || SHAPING.iter().chain(INPUT).chain(BOOKKEEPING).flatten();
     let is_group = paths().any(|it| begins(it, path) && !is_path(it, path));
     // OpenAI's `metadata` is one setting, and Anthropic's is a group.
     let is_whole = paths().any(|it| is_path(it, path)) && value.get("user_id").is_none();
@@ -80,11 +84,12 @@ fn setting(job: &Job<'_>, body: &mut JsonMap, path: &[&str], value: &Value) -> R
     }
     let find =
         |table: &'static [Paths]| table.iter().find(|row| row.iter().any(|it| is_path(it, path)));
-    let row = find(BINDING).or_else(|| find(BOOKKEEPING));
+    let row = [SHAPING, INPUT, BOOKKEEPING].into_iter().find_map(find);
+    let is_idle = || find(BOOKKEEPING).is_some() || job.is_count && find(SHAPING).is_some();
     match row.and_then(|row| destination(job, row)) {
         Some(to) => put(body, &to.split('.').collect::<Vec<_>>(), listed(to, value)),
         None if row.is_none() && job.is_native() => put(body, path, value.clone()),
-        None if is_default(path, value) || row.is_some() && find(BINDING).is_none() => {}
+        None if is_default(path, value) || is_idle() => {}
         None if path[0] == "metadata" => {}
         None => return Err(job.refuse_named("the setting", &path.join("."))),
     }

@@ -78,6 +78,16 @@ async fn a_stream_asks_for_usage_only_where_that_is_understood() {
 }
 
 #[tokio::test]
+async fn openai_counts_a_chat_whose_sampling_settings_responses_lacks() {
+    let messages = json!([{"role": "user", "content": "Hi"}]);
+    let body = json!({"messages": messages, "seed": 1, "stop": "END", "n": 2}).to_string();
+    let (server, subject) = (Server::start(healthy), named("openai"));
+    let count = subject.at(&server).count(&subject.model(), &read(&body, Format::OpenAiChat)).await;
+    assert_eq!(count, Ok(9));
+    assert_eq!(server.received()[0].body, json!({"model": "m", "input": messages}));
+}
+
+#[tokio::test]
 async fn a_model_id_stays_inside_its_place_in_the_url() {
     let server = Server::start(healthy);
     let model = Model::new(ModelId::new("gemini", "../files/x?key=1#"));
