@@ -2,9 +2,7 @@
 //!
 //! A slot holds the piece itself, so a collision costs time and never changes a count.
 
-use crate::{split::MOST_EDGES, tables::Key};
-
-pub(crate) type Missed = [u16; MOST_EDGES.next_power_of_two()];
+use crate::tables::Key;
 
 /// `SLOTS` pieces, each shorter than `WORDS` words, with its count in the last byte.
 pub(crate) struct Memo<const WORDS: usize, const SLOTS: usize> {
@@ -24,33 +22,15 @@ impl<const WORDS: usize, const SLOTS: usize> Default for Memo<WORDS, SLOTS> {
 }
 
 impl<const WORDS: usize, const SLOTS: usize> Memo<WORDS, SLOTS> {
-    /// Adds up the counts of the pieces between `edges` that are remembered, and notes the places
-    /// of the others. It gives the sum and the number of notes.
-    #[inline(always)]
-    pub(crate) fn recall(&self, text: &[u8], edges: &[usize], missed: &mut Missed) -> (u64, usize) {
-        let (slots, mut total, mut misses) = (&*self.slots, 0, 0);
-        // Misses are noted without a branch, because they cannot be predicted.
-        for (index, piece) in edges.windows(2).enumerate() {
-            let known = Self::find(slots, Key::new(&text[piece[0]..], piece[1] - piece[0]));
-            total += u64::from(known);
-            missed[misses % missed.len()] = index as u16;
-            misses += usize::from(known == 0);
-        }
-        (total, misses)
-    }
-
     /// The count of the piece, or 0 if it is not remembered.
     #[inline(always)]
     pub(crate) fn get(&self, key: Key<WORDS>) -> u8 {
-        Self::find(&self.slots, key)
+        self.view().get(key)
     }
 
     #[inline(always)]
-    fn find(slots: &[[u64; WORDS]; SLOTS], key: Key<WORDS>) -> u8 {
-        let slot = &slots[Self::place(key)];
-        let last = slot[WORDS - 1] ^ key.0[WORDS - 1];
-        let difference = (0..WORDS - 1).fold(last << 8, |sum, at| sum | slot[at] ^ key.0[at]);
-        std::hint::select_unpredictable(difference == 0, (last >> 56) as u8, 0)
+    pub(crate) fn view(&self) -> View<'_, WORDS, SLOTS> {
+        View(&self.slots)
     }
 
     #[inline(always)]
@@ -71,5 +51,20 @@ impl<const WORDS: usize, const SLOTS: usize> Memo<WORDS, SLOTS> {
     #[inline(always)]
     fn place(key: Key<WORDS>) -> usize {
         (key.hash() >> (64 - SLOTS.ilog2())) as usize
+    }
+}
+
+/// The slots themselves, which spare a loop one load for each piece.
+#[derive(Clone, Copy)]
+pub(crate) struct View<'a, const WORDS: usize, const SLOTS: usize>(&'a [[u64; WORDS]; SLOTS]);
+
+impl<const WORDS: usize, const SLOTS: usize> View<'_, WORDS, SLOTS> {
+    /// As [`Memo::get`].
+    #[inline(always)]
+    pub(crate) fn get(self, key: Key<WORDS>) -> u8 {
+        let slot = &self.0[Memo::<WORDS, SLOTS>::place(key)];
+        let last = slot[WORDS - 1] ^ key.0[WORDS - 1];
+        let difference = (0..WORDS - 1).fold(last << 8, |sum, at| sum | slot[at] ^ key.0[at]);
+        std::hint::select_unpredictable(difference == 0, (last >> 56) as u8, 0)
     }
 }

@@ -9,10 +9,12 @@ use crate::{
     tables::{Key, Tables},
 };
 
+pub(super) const SHORT_SLOTS: usize = 1 << 15;
+
 /// What is remembered of pieces, and the room to merge new ones.
 #[derive(Default)]
 pub(super) struct Pieces {
-    pub(super) short: Memo<2, { 1 << 15 }>,
+    pub(super) short: Memo<2, SHORT_SLOTS>,
     medium: Memo<8, { 1 << 11 }>,
     narrow: Batch<16>,
     wide: Batch<64>,

@@ -4,21 +4,26 @@ use std::ops::Range;
 
 use super::{
     lanes::BATCH,
-    pieces::{Piece, Pieces},
+    pieces::{Piece, Pieces, SHORT_SLOTS},
 };
 use crate::{
-    memo::Missed,
+    memo::View,
     simd::{Kernel, Simd},
-    split::{Edges, Pattern},
+    split::{BLOCK, Pattern, Sink, Window, Windows},
     tables::{Key, Tables},
 };
 
 /// Memory that outlives a count: about a megabyte, once all of it has been used.
-#[derive(Default)]
 pub(super) struct Scratch {
     pieces: Pieces,
     /// One for the pattern's pieces, and one for the parts of a long piece.
-    cuts: [Cuts; 2],
+    missed: [Missed; 2],
+}
+
+impl Default for Scratch {
+    fn default() -> Self {
+        Self { pieces: Pieces::default(), missed: [[[0; 2]; _]; 2] }
+    }
 }
 
 /// The arguments of [`Bpe::count_around`](super::Bpe::count_around), and what it works with.
@@ -37,8 +42,9 @@ impl Kernel for Job<'_> {
     #[inline(always)]
     fn run(self, simd: impl Simd) -> Option<u64> {
         let Self { tables, pattern, scratch, text, tokens, limit } = self;
-        let Scratch { pieces, cuts: [outer, inner] } = scratch;
-        let mut tally = Tally { simd, tables, pieces, text, waiting: Vec::new(), room: limit };
+        let Scratch { pieces, missed: [outer, inner] } = scratch;
+        let windows = &Windows::new(text);
+        let mut tally = Tally { simd, tables, pieces, windows, waiting: Vec::new(), room: limit };
         let mut start = 0;
         for token in tokens.chain(std::iter::once(text.len()..text.len())) {
             let mut stretch = std::mem::replace(&mut start, token.end)..token.start;
@@ -58,15 +64,52 @@ impl Kernel for Job<'_> {
     }
 }
 
-/// The edges of some pieces, and the places of those that are not remembered.
-struct Cuts {
-    edges: Edges,
-    missed: Missed,
+/// The starts and ends of pieces that are not remembered.
+type Missed = [[usize; 2]; 2 * BLOCK];
+
+/// Adds up the pieces that are remembered, and notes the others.
+struct Recall<'a> {
+    memo: View<'a, 2, SHORT_SLOTS>,
+    total: u64,
+    missed: &'a mut Missed,
+    misses: usize,
 }
 
-impl Default for Cuts {
-    fn default() -> Self {
-        Self { edges: [0; _], missed: [0; _] }
+impl Sink for Recall<'_> {
+    #[inline(always)]
+    fn piece(&mut self, window: &Window, piece: Range<usize>) {
+        let known = self.memo.get(Key::new(window, piece.len()));
+        self.total += u64::from(known);
+        self.missed[self.misses % (2 * BLOCK)] = [piece.start, piece.end];
+        self.misses += usize::from(known == 0);
+    }
+
+    #[inline(always)]
+    fn block(&mut self, window: &Window, base: usize, ends: u64) {
+        // A single byte is a token, with no need to look.
+        let starts = ends | 1;
+        let single = starts & ends >> 1;
+        self.total += u64::from(single.count_ones());
+        // Nothing in this loop waits for a lookup, so they all overlap.
+        let (mut starts, mut left, mut missed) = (starts ^ single, ends ^ single << 1, 0);
+        while left != 0 {
+            let (start, end) = (starts.trailing_zeros() as usize, left.trailing_zeros() as usize);
+            let known = self.memo.get(Key::new(&window[start..], (end - start) % BLOCK));
+            self.total += u64::from(known);
+            missed |= u64::from(known == 0) << start;
+            (starts, left) = (starts & (starts - 1), left & (left - 1));
+        }
+        while missed != 0 {
+            let start = missed.trailing_zeros() as usize;
+            let end = (ends & !1 << start).trailing_zeros() as usize;
+            self.missed[self.misses % (2 * BLOCK)] = [base + start, base + end];
+            (self.misses, missed) = (self.misses + 1, missed & (missed - 1));
+        }
+    }
+
+    #[inline(always)]
+    fn is_full(&self) -> bool {
+        self.misses >= BLOCK / 2
     }
 }
 
@@ -75,7 +118,7 @@ struct Tally<'a, S> {
     simd: S,
     tables: &'a Tables<'a>,
     pieces: &'a mut Pieces,
-    text: &'a [u8],
+    windows: &'a Windows<'a>,
     waiting: Vec<Piece<'a>>,
     /// How many more tokens the limit allows.
     room: u64,
@@ -89,17 +132,14 @@ impl<S: Simd> Tally<'_, S> {
         &mut self,
         pattern: Pattern,
         rest: &mut Range<usize>,
-        Cuts { edges, missed }: &'c mut Cuts,
+        missed: &'c mut Missed,
     ) -> Option<impl Iterator<Item = Range<usize>> + use<'c, S>> {
-        let (simd, text, memo) = (self.simd, self.text, &self.pieces.short);
-        let edges = pattern.split(simd, self.tables, &text[..rest.end], rest.start, edges);
-        rest.start = edges[edges.len() - 1];
-        let (total, misses) = simd.apart(
-            #[inline(always)]
-            || memo.recall(text, edges, missed),
-        );
+        let recall = Recall { memo: self.pieces.short.view(), total: 0, missed, misses: 0 };
+        let (end, Recall { total, misses, .. }) =
+            pattern.split(self.simd, self.tables, self.windows, rest.clone(), recall);
+        rest.start = end;
         self.add(total)?;
-        Some(missed[..misses].iter().map(|&it| edges[usize::from(it)]..edges[usize::from(it) + 1]))
+        Some(missed[..misses].iter().map(|&[start, end]| start..end))
     }
 
     #[inline(always)]
@@ -107,9 +147,9 @@ impl<S: Simd> Tally<'_, S> {
         &mut self,
         pattern: Pattern,
         mut piece: Range<usize>,
-        cuts: &mut Cuts,
+        missed: &mut Missed,
     ) -> Option<()> {
-        let bytes = &self.text[piece.clone()];
+        let bytes = &self.windows.text[piece.clone()];
         if self.tables.is_unmergeable_token(bytes) {
             return self.add(1);
         }
@@ -118,7 +158,7 @@ impl<S: Simd> Tally<'_, S> {
             return self.wait(piece);
         }
         while !piece.is_empty() {
-            for part in self.advance(Pattern::Joints, &mut piece, cuts)? {
+            for part in self.advance(Pattern::Joints, &mut piece, missed)? {
                 self.wait(part)?;
             }
         }
@@ -127,7 +167,7 @@ impl<S: Simd> Tally<'_, S> {
 
     #[inline(always)]
     fn wait(&mut self, piece: Range<usize>) -> Option<()> {
-        let piece = Piece::new(self.text, piece);
+        let piece = Piece::new(self.windows.text, piece);
         self.simd.prefetch(self.tables.words.bucket(piece.key()));
         self.waiting.push(piece);
         if self.waiting.len() == BATCH { self.merge() } else { Some(()) }

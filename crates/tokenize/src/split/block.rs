@@ -3,10 +3,11 @@
 use super::Dialect;
 use crate::simd::Simd;
 
-/// Where pieces start in `block`, which itself starts one. The bits stop short of whatever is
-/// left to the scan by characters: text that is not ASCII, and contractions.
+/// Where pieces start in `block`, which itself starts one and has `length` bytes of text. The bits
+/// stop short of whatever is left to the scan by characters: text that is not ASCII,
+/// contractions, and the last piece.
 #[inline(always)]
-pub(super) fn starts(simd: impl Simd, dialect: Dialect, block: &[u8; 64]) -> u64 {
+pub(super) fn starts(simd: impl Simd, dialect: Dialect, block: &[u8; 64], length: usize) -> u64 {
     let lower = simd.within(block, b'a', b'z');
     let upper = simd.within(block, b'A', b'Z');
     let letter = lower | upper;
@@ -15,7 +16,8 @@ pub(super) fn starts(simd: impl Simd, dialect: Dialect, block: &[u8; 64]) -> u64
     let blank = simd.within(block, b'\t', b'\r') | space;
     let line = simd.within(block, b'\n', b'\n') | simd.within(block, b'\r', b'\r');
     let other = !(letter | digit | blank);
-    let mut known = below_first(!simd.within(block, 0, 0x7F));
+    let end = if length < 64 { 1 << length } else { 0 };
+    let mut known = below_first(!simd.within(block, 0, 0x7F) | end);
 
     // Punctuation takes the line ends that follow it.
     let slash = if dialect.cased { simd.within(block, b'/', b'/') } else { 0 };
@@ -25,8 +27,14 @@ pub(super) fn starts(simd: impl Simd, dialect: Dialect, block: &[u8; 64]) -> u64
     // White space is cut after its last line end, and before its last character.
     let indent = blank & !line;
     let last = indent & before(!blank & known);
-    let trailing = spread(last.reverse_bits(), indent.reverse_bits()).reverse_bits();
-    let blanks = firsts(blank & !tail) | firsts(trailing) | last;
+    let indents = indent & after(line);
+    let blanks = firsts(blank & !tail) | indents | last;
+    // That holds for an indent only if something other than white space is seen to follow it.
+    let open_ends = spread(indents, indent) & !before(indent) & !last;
+    if open_ends != 0 {
+        let start = (indents & (open_ends ^ (open_ends - 1))).ilog2();
+        known &= (1 << start) - 1;
+    }
 
     // A word takes one character before it, if that would start a piece.
     let mut words = firsts(letter) & !after(indent | punctuation);

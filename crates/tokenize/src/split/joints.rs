@@ -1,31 +1,54 @@
 //! Cuts between characters that no merge joins.
 
-use super::{BATCH, Edges};
-use crate::tables::{Joints, decode};
+use super::{BLOCK, Rules, Window, scan::Char};
+use crate::{
+    simd::Simd,
+    tables::{Joints, decode},
+};
 
-/// Fills `edges` after the first, and gives their number.
-#[inline(always)]
-pub(super) fn split(joints: Joints<'_>, text: &[u8], edges: &mut Edges) -> usize {
-    let (mut previous, length) = decode(text, edges[0]);
-    let (mut at, mut count) = (edges[0] + length, 1);
-    // Every place is written down, and only a cut is kept: a branch would often be mispredicted.
-    while count < BATCH {
-        edges[count] = at;
-        let Some(&byte) = text.get(at) else { return count + 1 };
-        if let Some(run) = text[at - 1..].first_chunk::<9>().filter(|run| run.is_ascii()) {
-            for (offset, pair) in run.windows(2).enumerate() {
-                edges[count] = at + offset;
-                count += usize::from(joints.bytes_part(pair[0], pair[1]));
+impl Rules for Joints<'_> {
+    #[inline(always)]
+    fn ends(self, simd: impl Simd, window: &Window, length: usize) -> u64 {
+        let ascii = window.first_chunk().map_or(
+            0,
+            #[inline(always)]
+            |block| simd.within(block, 0, 0x7F),
+        );
+        // The end of the text ends a piece.
+        let (mut ends, length) = (if length < BLOCK { 1 << length } else { 0 }, length.min(BLOCK));
+        let (mut previous, mut at) = decode(window, 0);
+        while at < length {
+            if ascii >> (at - 1) & 0x1FF == 0x1FF && at + 8 <= length {
+                let pairs = window[at - 1..at + 8].windows(2);
+                let cuts =
+                    pairs.rfold(0, |cuts, it| 2 * cuts + u64::from(self.bytes_part(it[0], it[1])));
+                (ends, previous, at) = (ends | cuts << at, window[at + 7].into(), at + 8);
+                continue;
             }
-            (previous, at) = (run[8].into(), at + 8);
-            continue;
+            let (next, width) = decode(window, at);
+            ends |= u64::from(part(self, &window[..], at, [previous, next])) << at;
+            (previous, at) = (next, at + width);
         }
-        let (next, length) = decode(text, at);
-        let mut cut = joints.bytes_part(text[at - 1], byte);
-        if previous | next >= 0x80 {
-            cut &= joints.characters_part(previous, next);
-        }
-        (previous, at, count) = (next, at + length, count + usize::from(cut));
+        ends
     }
-    count
+
+    #[inline(always)]
+    fn piece_end(self, text: &[u8], _start: usize, first: Char) -> usize {
+        let (mut previous, mut at) = (first.code, first.end);
+        while at < text.len() {
+            let (next, width) = decode(text, at);
+            if part(self, text, at, [previous, next]) != 0 {
+                break;
+            }
+            (previous, at) = (next, at + width);
+        }
+        at
+    }
+}
+
+/// 1 if `text` can be cut at `at`, which lies between these two characters, else 0.
+#[inline(always)]
+fn part(joints: Joints<'_>, text: &[u8], at: usize, [previous, next]: [u32; 2]) -> u8 {
+    let cut = joints.bytes_part(text[at - 1], text[at]);
+    if previous | next < 0x80 { cut } else { cut & joints.characters_part(previous, next) }
 }

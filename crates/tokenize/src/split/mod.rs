@@ -7,9 +7,17 @@ mod gpt2;
 mod joints;
 mod openai;
 mod scan;
+mod windows;
+
+use std::ops::Range;
 
 use self::{deepseek::DeepSeek, scan::Char};
-pub(crate) use self::{gpt2::Apart, openai::Dialect, scan::is_mark};
+pub(crate) use self::{
+    gpt2::Apart,
+    openai::Dialect,
+    scan::is_mark,
+    windows::{Window, Windows},
+};
 use crate::{simd::Simd, tables::Tables};
 
 /// How a vocabulary's text is cut.
@@ -22,44 +30,54 @@ pub(crate) enum Pattern {
     Joints,
 }
 
-/// Room for the edges of this many pieces, and for one more block's.
-const BATCH: usize = 256;
+/// Takes the pieces of a text, in order.
+pub(crate) trait Sink {
+    /// One piece, which `window` starts with.
+    fn piece(&mut self, window: &Window, piece: Range<usize>);
 
-/// The edges of consecutive pieces.
-pub(crate) type Edges = [usize; MOST_EDGES];
-pub(crate) const MOST_EDGES: usize = BATCH + 64;
+    /// The pieces that end at the bits of `ends`. The first starts with `window`, at `start`.
+    fn block(&mut self, window: &Window, start: usize, ends: u64);
+
+    /// Whether cutting should pause. Up to [`BLOCK`] pieces come between two checks.
+    fn is_full(&self) -> bool;
+}
+
+/// The bytes that are cut at once.
+pub(crate) const BLOCK: usize = 64;
+
+/// Cutting pauses after this many bytes, so that a count can stop at its limit.
+const STRIDE: usize = 4096;
 
 impl Pattern {
-    /// The edges of the next pieces, from `start` on. `start` must be an edge short of the end.
+    /// Gives `sink` some pieces from the front of `rest`, which is not empty, and tells where they
+    /// end. The sink is passed by value so that it stays in registers.
     #[inline(always)]
-    pub(crate) fn split<'e>(
+    pub(crate) fn split<S: Sink>(
         self,
         simd: impl Simd,
         tables: &Tables<'_>,
-        text: &[u8],
-        start: usize,
-        edges: &'e mut Edges,
-    ) -> &'e [usize] {
-        edges[0] = start;
-        let count = match self {
+        windows: &Windows<'_>,
+        rest: Range<usize>,
+        sink: S,
+    ) -> (usize, S) {
+        match self {
             Self::OpenAi(dialect) => simd.apart(
                 #[inline(always)]
-                || fill(simd, dialect, text, edges),
+                move || cut(simd, dialect, windows, rest, sink),
             ),
             Self::DeepSeek => simd.apart(
                 #[inline(always)]
-                || fill(simd, DeepSeek, text, edges),
+                move || cut(simd, DeepSeek, windows, rest, sink),
             ),
             Self::Gpt2(apart) => simd.apart(
                 #[inline(always)]
-                || fill(simd, apart, text, edges),
+                move || cut(simd, apart, windows, rest, sink),
             ),
             Self::Joints => simd.apart(
                 #[inline(always)]
-                || joints::split(tables.joints, text, edges),
+                move || cut(simd, tables.joints, windows, rest, sink),
             ),
-        };
-        &edges[..count]
+        }
     }
 }
 
@@ -68,42 +86,87 @@ trait Rules: Copy {
     /// The end of the piece that starts at `start` with `first`.
     fn piece_end(self, text: &[u8], start: usize, first: Char) -> usize;
 
-    /// A bit for the start of each piece in `block`, which itself starts one. The bits may stop
-    /// short anywhere, and leave the next piece to [`Self::piece_end`].
+    /// A bit for the end of each piece in the block of `window`, which starts with a piece and has
+    /// `length` bytes of text. The bits may stop short anywhere, and leave the next piece to
+    /// [`Self::piece_end`].
     #[inline(always)]
-    fn starts(self, _simd: impl Simd, _block: &[u8; 64]) -> u64 {
+    fn ends(self, _simd: impl Simd, _window: &Window, _length: usize) -> u64 {
         0
     }
 }
 
-/// Fills `edges` after the first, and gives their number.
 #[inline(always)]
-fn fill(simd: impl Simd, rules: impl Rules, text: &[u8], edges: &mut Edges) -> usize {
-    let (mut at, mut count) = (edges[0], 1);
-    while count < BATCH {
-        let mut starts = match text[at..].first_chunk::<64>() {
-            Some(block) if block[0] | block[1] < 0x80 => rules.starts(simd, block) & !1,
-            _ => 0,
+fn cut<S: Sink>(
+    simd: impl Simd,
+    rules: impl Rules,
+    windows: &Windows<'_>,
+    Range { start: mut at, end }: Range<usize>,
+    sink: S,
+) -> (usize, S) {
+    let (mut sink, text, stop) = (sink, &windows.text[..end], end.min(at + STRIDE));
+    let mut window = windows.at(at);
+    let mut next = rules.ends(simd, window, end - at);
+    loop {
+        let (start, block, ends) = (at, window, next);
+        at = match ends.checked_ilog2() {
+            Some(last) => at + last as usize,
+            None if let Some(first) = scan::peek(text, at) => rules.piece_end(text, at, first),
+            None => end,
         };
-        if starts == 0 {
-            let Some(first) = scan::peek(text, at) else { break };
-            at = rules.piece_end(text, at, first);
-            edges[count] = at;
-            count += 1;
-            continue;
+        // The next block's long chain of operations runs while this one's pieces are looked up.
+        if at < stop {
+            window = windows.at(at);
+            next = rules.ends(simd, window, end - at);
         }
-        let (found, last) = (starts.count_ones() as usize, starts.ilog2() as usize);
-        // Writing a fixed number, spare ones included, saves a mispredicted branch.
-        for group in edges[count..count + 64].as_chunks_mut::<16>().0 {
-            for edge in group {
-                *edge = at + starts.trailing_zeros() as usize;
-                starts &= starts.wrapping_sub(1);
-            }
-            if starts == 0 {
-                break;
-            }
+        if ends == 0 {
+            sink.piece(block, start..at);
+        } else {
+            sink.block(block, start, ends);
         }
-        (at, count) = (at + last, count + found);
+        if at >= stop || sink.is_full() {
+            return (at, sink);
+        }
     }
-    count
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::simd::Portable;
+
+    impl Sink for Vec<usize> {
+        fn piece(&mut self, _: &Window, piece: Range<usize>) {
+            self.push(piece.end);
+        }
+
+        fn block(&mut self, _: &Window, start: usize, ends: u64) {
+            self.extend((0..BLOCK).filter(|bit| ends >> bit & 1 == 1).map(|bit| start + bit));
+        }
+
+        fn is_full(&self) -> bool {
+            false
+        }
+    }
+
+    #[test]
+    fn blocks_cut_where_the_scan_by_characters_does() {
+        let bits =
+            [" ", "    ", "\n", "\n", "\r\n", "\t", "a", "Bc", "'", "'s", "7", "/", ".", "é"];
+        let mut chance = fastrand::Rng::with_seed(5);
+        for dialect in
+            [Dialect::O200K, Dialect::CL100K, Dialect::QWEN, Dialect::TEKKEN].repeat(3000)
+        {
+            let bits = &bits[..chance.usize(3..=bits.len())];
+            let text: String =
+                (0..chance.usize(1..120)).map(|_| bits[chance.usize(..bits.len())]).collect();
+            // What follows the stretch must play no part.
+            let end = text.ceil_char_boundary(chance.usize(1..=text.len()));
+            let stretch = &text.as_bytes()[..end];
+            let next = |&at: &usize| Some(dialect.piece_end(stretch, at, scan::peek(stretch, at)?));
+            let scanned: Vec<_> = std::iter::successors(Some(0), next).collect();
+            let (_, edges) =
+                cut(Portable, dialect, &Windows::new(text.as_bytes()), 0..end, vec![0]);
+            assert_eq!(edges, scanned, "{dialect:?}: {:?}", &text[..end]);
+        }
+    }
 }

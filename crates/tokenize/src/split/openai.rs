@@ -10,7 +10,7 @@
 //! Caseless letters and marks belong to both `UPPER` and `LOWER`.
 
 use super::{
-    Rules, block,
+    Rules, Window, block,
     class::{CASELESS, LETTER, LOWER, MARK, NUMBER, SPACE, UPPER},
     scan::{Blank, Char, contraction, peek, run, up_to},
 };
@@ -44,8 +44,13 @@ impl Dialect {
 
 impl Rules for Dialect {
     #[inline(always)]
-    fn starts(self, simd: impl Simd, block: &[u8; 64]) -> u64 {
-        block::starts(simd, self, block)
+    fn ends(self, simd: impl Simd, window: &Window, length: usize) -> u64 {
+        match window.first_chunk() {
+            Some(block) if block[0] | block[1] < 0x80 => {
+                block::starts(simd, self, block, length) & !1
+            }
+            _ => 0,
+        }
     }
 
     #[inline(always)]
