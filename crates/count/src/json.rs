@@ -37,7 +37,7 @@ impl Style {
     }
 
     pub(crate) fn render(self, value: &Value) -> String {
-        let mut out = String::new();
+        let mut out = String::with_capacity(128);
         self.write(&mut out, value);
         out
     }
@@ -48,6 +48,11 @@ impl Style {
 
     /// Writes `text` as a JSON string.
     pub(crate) fn write_str(self, out: &mut String, text: &str) {
+        let is_escaped =
+            |byte: u8| byte < b' ' || byte == b'"' || byte == b'\\' || self.ascii && byte > 0x7F;
+        if !text.bytes().fold(false, |any, byte| any | is_escaped(byte)) {
+            return out.extend(["\"", text, "\""]);
+        }
         let quoted = serde_json::to_string(text).unwrap_or_default();
         if !self.ascii || quoted.is_ascii() {
             return out.push_str(&quoted);
@@ -70,11 +75,12 @@ impl Style {
                 self.write_entries(out, ['[', ']'], items.iter().map(|item| (None, item)), depth);
             }
             Value::Object(fields) => {
-                let mut fields: Vec<_> =
-                    fields.iter().map(|(key, it)| (Some(&**key), it)).collect();
-                if self.sorted {
-                    fields.sort_unstable_by_key(|&(key, _)| key);
+                let fields = fields.iter().map(|(key, it)| (Some(&**key), it));
+                if !self.sorted {
+                    return self.write_entries(out, ['{', '}'], fields, depth);
                 }
+                let mut fields: Vec<_> = fields.collect();
+                fields.sort_unstable_by_key(|&(key, _)| key);
                 self.write_entries(out, ['{', '}'], fields.into_iter(), depth);
             }
             scalar => {

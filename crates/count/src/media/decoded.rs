@@ -51,18 +51,20 @@ impl<'a> Decoded<'a> {
 
     fn decode(&mut self, block: usize) -> io::Result<()> {
         let end = self.starts.get(block + 1).copied().unwrap_or(self.text.len());
-        let mut symbols = self.text[self.starts[block]..end].to_vec();
-        symbols.retain(|symbol| !matches!(symbol, b'\n' | b'\r' | b' '));
-        for symbol in &mut symbols {
-            *symbol = match *symbol {
-                b'-' => b'+',
-                b'_' => b'/',
-                other => other,
-            };
-        }
+        let written = &self.text[self.starts[block]..end];
         self.block = None;
         self.bytes.clear();
-        ENGINE.decode_vec(symbols, &mut self.bytes).map_err(|_| ErrorKind::InvalidData)?;
+        if ENGINE.decode_vec(written, &mut self.bytes).is_err() {
+            self.bytes.clear();
+            let standard = written.iter().filter_map(|&symbol| match symbol {
+                b'\n' | b'\r' | b' ' => None,
+                b'-' => Some(b'+'),
+                b'_' => Some(b'/'),
+                other => Some(other),
+            });
+            let symbols: Vec<_> = standard.collect();
+            ENGINE.decode_vec(symbols, &mut self.bytes).map_err(|_| ErrorKind::InvalidData)?;
+        }
         self.block = Some(block);
         Ok(())
     }

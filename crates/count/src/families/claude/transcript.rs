@@ -73,11 +73,18 @@ impl<'t, 'a> Transcript<'t, 'a> {
 
 /// What comes before the first and after the last sure end of a token in `text`.
 fn ends(text: &str) -> Option<(&str, &str)> {
-    let is_cut = |&(at, after): &(usize, char)| {
-        text[..at].chars().next_back().is_some_and(|before| token_ends_between(before, after))
+    let bytes = text.as_bytes();
+    let is_cut = |&at: &usize| {
+        // Most places lie inside a word or before a space, which the bytes show without decoding.
+        let is_plain =
+            bytes[at] == b' ' || bytes[at].is_ascii_alphanumeric() && bytes[at - 1] != b'\n';
+        let Some((head, tail)) = (!is_plain).then(|| text.split_at_checked(at)).flatten() else {
+            return false;
+        };
+        let neighbours = head.chars().next_back().zip(tail.chars().next());
+        neighbours.is_some_and(|(before, after)| token_ends_between(before, after))
     };
-    let (first, _) = text.char_indices().find(is_cut)?;
-    let (last, _) = text.char_indices().rfind(is_cut)?;
+    let (first, last) = ((1..text.len()).find(is_cut)?, (1..text.len()).rfind(is_cut)?);
     Some((&text[..first], &text[last..]))
 }
 

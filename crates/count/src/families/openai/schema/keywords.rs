@@ -30,7 +30,7 @@ const KNOWN: &[&str] = &[
 ];
 
 pub(super) fn bounds(node: &Node, writer: &mut Writer, notes: &mut Vec<String>) {
-    let keys = match node.kind().as_str() {
+    let keys = match &*node.kind() {
         "integer" | "number" => NUMBER_BOUNDS,
         "string" => STRING_BOUNDS,
         "array" => ARRAY_BOUNDS,

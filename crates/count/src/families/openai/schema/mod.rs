@@ -10,8 +10,9 @@ pub(super) use self::{output::output, writer::Writer};
 
 /// `text` as `//` lines, each with its line break.
 pub(super) fn comment(text: &str) -> String {
-    let mut out = String::new();
-    for line in text.trim().lines().map(str::trim) {
+    let text = text.trim();
+    let mut out = String::with_capacity(if text.is_empty() { 0 } else { text.len() + 16 });
+    for line in text.lines().map(str::trim) {
         out.extend([if line.is_empty() { "//" } else { "// " }, line, "\n"]);
     }
     out

@@ -1,5 +1,7 @@
 //! A schema seen through its references.
 
+use std::borrow::Cow;
+
 use serde_json::{Map, Value};
 
 type Fields = Map<String, Value>;
@@ -30,11 +32,13 @@ impl<'a> Node<'a> {
         let (mut node, mut next) = (Self::default(), schema);
         while let Value::Object(fields) = next {
             node.layers.push(fields);
-            let target = match (fields.get("$ref"), fields.get("allOf").and_then(Value::as_array)) {
-                (Some(to), _) => to.as_str().and_then(|to| root.pointer(to.strip_prefix('#')?)),
-                (None, Some(all)) if all.len() == 1 => all.first(),
-                _ => break,
-            };
+            let target =
+                match (keyword(fields, "$ref"), keyword(fields, "allOf").and_then(Value::as_array))
+                {
+                    (Some(to), _) => to.as_str().and_then(|to| root.pointer(to.strip_prefix('#')?)),
+                    (None, Some(all)) if all.len() == 1 => all.first(),
+                    _ => break,
+                };
             node.dead_end = match target {
                 None => Some(DeadEnd::Missing),
                 Some(it) if open.iter().any(|open| std::ptr::eq(*open, it)) => Some(DeadEnd::Cycle),
@@ -47,8 +51,9 @@ impl<'a> Node<'a> {
         node
     }
 
+    #[inline]
     pub(super) fn get(&self, key: &str) -> Option<&'a Value> {
-        self.layers.iter().find_map(|fields| fields.get(key))
+        self.layers.iter().find_map(|fields| keyword(fields, key))
     }
 
     pub(super) fn text(&self, key: &str) -> &'a str {
@@ -70,8 +75,12 @@ impl<'a> Node<'a> {
     }
 
     /// Its type in lower case, as Gemini's schemas do not have it; empty if it has none or several.
-    pub(super) fn kind(&self) -> String {
-        self.only.unwrap_or_else(|| self.text("type")).to_ascii_lowercase()
+    pub(super) fn kind(&self) -> Cow<'a, str> {
+        let kind = self.only.unwrap_or_else(|| self.text("type"));
+        match kind.bytes().any(|byte| byte.is_ascii_uppercase()) {
+            true => kind.to_ascii_lowercase().into(),
+            false => kind.into(),
+        }
     }
 
     /// A copy for each type, if it has a list of them.
@@ -84,4 +93,13 @@ impl<'a> Node<'a> {
     pub(super) fn is_one_of_a_list(&self) -> bool {
         self.only.is_some()
     }
+}
+
+/// A schema has a few keywords, and they are compared faster than one is hashed.
+#[inline]
+fn keyword<'a>(fields: &'a Fields, key: &str) -> Option<&'a Value> {
+    if fields.len() > 16 {
+        return fields.get(key);
+    }
+    fields.iter().find_map(|(name, value)| (name == key).then_some(value))
 }

@@ -1,6 +1,6 @@
 //! The parameters of one tool as a TypeScript type.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use serde_json::{Map, Value};
 
@@ -100,8 +100,11 @@ impl<'w, 'a> Walk<'w, 'a> {
             notes.extend(labels.map(|it| it.trim().to_owned()));
         } else {
             let (title, description) = (comment(title), comment(description));
-            let between = if title.is_empty() || description.is_empty() { "" } else { "//\n" };
-            head = [&title, between, &description].concat();
+            head = match (title.is_empty(), description.is_empty()) {
+                (true, _) => description,
+                (false, true) => title,
+                (false, false) => [&title, "//\n", &description].concat(),
+            };
         }
         if let Some(default) = node.get("default").filter(|_| !node.is_one_of_a_list()) {
             notes.push(format!("default: {}", self.writer.literal(default)));
@@ -121,7 +124,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         }
         let kind = node.kind();
         if kind == "null" {
-            return kind;
+            return kind.into();
         }
         if let Some(value) = node.get("const") {
             self.writer.doubt(2, 2);
@@ -131,12 +134,12 @@ impl<'w, 'a> Walk<'w, 'a> {
             let values: Vec<_> = values.iter().map(|value| self.writer.literal(value)).collect();
             return values.join(" | ");
         }
-        match (kind.as_str(), node.properties()) {
+        match (&*kind, node.properties()) {
             ("array", _) => self.array(node),
             (_, Some(properties)) => self.object(node, properties),
             ("object", None) => self.map(node),
             ("", None) => "any".into(),
-            _ => kind,
+            _ => kind.into(),
         }
     }
 
@@ -191,12 +194,14 @@ impl<'w, 'a> Walk<'w, 'a> {
         let required = node.list("required").iter().filter_map(Value::as_str);
         self.writer
             .spend(node.list("required").len() + required.clone().map(str::len).sum::<usize>());
-        let required: HashSet<_> = required.collect();
-        let mut entries = Vec::new();
+        let mut required: Vec<_> = required.collect();
+        required.sort_unstable();
+        let mut entries = Vec::with_capacity(properties.len());
         for (key, property) in properties {
             self.writer.spend(key.len());
             let mut entry = self.schema(property, false);
-            let mark = if self.normalised || required.contains(key.as_str()) { ":" } else { "?:" };
+            let is_required = self.normalised || required.binary_search(&key.as_str()).is_ok();
+            let mark = if is_required { ":" } else { "?:" };
             let space = if entry.body.starts_with('\n') { "" } else { " " };
             entry.body = [key, mark, space, &entry.body].concat();
             entries.push(entry);
