@@ -10,7 +10,7 @@ use willfit_fuzz::{count_soundly, models, pick};
 // willfit catches the panics of other people's parsers, at which libFuzzer's hook would abort.
 fuzz_target!(init: drop(std::panic::take_hook()), |input: &[u8]| {
     let source = MediaSource::Inline(BASE64_STANDARD.encode(input).into());
-    let media = Content::Media(Media::new(*pick(MediaKind::ALL, input), source));
+    let media = Content::from(Media::new(*pick(MediaKind::ALL, input), source));
     let request = Request::builder().message(Message::new(Role::User, [media])).build();
     let name = *pick(&models(input), input);
     if let Some(count) = count_soundly(&request, name) {

@@ -1,14 +1,16 @@
 //! JSON Lines, worked through on all cores, in order and in bounded memory.
 
 use std::{
+    collections::BTreeMap,
     io::{self, BufRead, BufReader, Read},
+    ops::Range,
     time::Duration,
 };
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rayon::prelude::*;
 use serde::Serialize;
-use serde_json::{Map, Value};
+use serde_json::Value;
 use willfit::{Engine, Error, ErrorReport, Line, Request, Result, Route, wire::MAX_BYTES};
 
 use crate::{
@@ -18,9 +20,9 @@ use crate::{
     show::{number, plain},
 };
 
-/// The lines that are in memory at once, and their bytes.
-const CHUNK_LINES: usize = 2048;
-const CHUNK_BYTES: usize = 4 << 20;
+/// The lines that are in memory at once for each thread, and their bytes.
+const CHUNK_LINES: usize = 1024;
+const CHUNK_BYTES: usize = 1 << 20;
 /// A shorter run shows no progress bar.
 const PATIENCE: Duration = Duration::from_millis(300);
 
@@ -41,12 +43,8 @@ pub(crate) fn answer<T: Serialize + Send, S: Totals<T>>(
     judge: impl Fn(&Request, &Route) -> Result<T> + Sync,
 ) -> Exit {
     let work = |number, line: Result<Line>| {
-        let ids = line
-            .iter()
-            .flat_map(Line::ids)
-            .map(|(name, id)| (name.to_owned(), id.clone()))
-            .collect();
-        let request = line.and_then(|line| line.request(engine, flags));
+        let ids = line.iter().flat_map(Line::ids).collect();
+        let request = line.and_then(|line| line.into_request(engine, flags));
         let answer = request.and_then(|(request, route)| judge(&request, &route));
         let body = match &answer {
             Ok(answer) => Body::Answer(answer),
@@ -80,7 +78,7 @@ pub(crate) fn answer<T: Serialize + Send, S: Totals<T>>(
 #[derive(Serialize)]
 struct Row<'a, T> {
     #[serde(flatten)]
-    ids: Map<String, Value>,
+    ids: BTreeMap<&'static str, Value>,
     #[serde(flatten)]
     body: Body<'a, T>,
 }
@@ -106,13 +104,15 @@ pub(crate) fn each_chunk<T: Send>(
     let (bytes, size) = input.open()?;
     let progress = progress_bar(input, size);
     let mut reader = BufReader::with_capacity(1 << 16, willfit::decoded(progress.wrap_read(bytes)));
-    let mut first = 1;
+    let (mut first, mut text) = (1, Vec::new());
     while !out.is_closed() {
-        let lines = chunk(&mut reader).map_err(|error| Error::file(input.name(), error))?;
+        let lines =
+            chunk(&mut reader, &mut text).map_err(|error| Error::file(input.name(), error))?;
         if lines.is_empty() {
             break;
         }
-        let filled = lines.par_iter().enumerate().filter(|(_, line)| !line.trim_ascii().is_empty());
+        let filled = lines.par_iter().map(|line| &text[line.clone()]).enumerate();
+        let filled = filled.filter(|(_, line)| !line.trim_ascii().is_empty());
         let results = filled.map(|(at, line)| work(first + at, parse(line))).collect();
         first += lines.len();
         progress.suspend(|| take(results));
@@ -124,20 +124,21 @@ pub(crate) fn each_chunk<T: Send>(
     Ok(())
 }
 
-/// The next lines. It ends early where the input pauses after a line, so that a program that
-/// writes a line and waits gets its answer.
-fn chunk(reader: &mut BufReader<impl Read>) -> io::Result<Vec<Vec<u8>>> {
-    let (mut lines, mut bytes) = (Vec::new(), 0);
-    while lines.len() < CHUNK_LINES && bytes < CHUNK_BYTES {
-        let mut line = Vec::new();
-        if reader.by_ref().take(MAX_BYTES as u64 + 1).read_until(b'\n', &mut line)? == 0 {
+/// Reads the next lines into `text`, and gives their places. It ends early where the input pauses
+/// after a line, so that a program that writes a line and waits gets its answer.
+fn chunk(reader: &mut BufReader<impl Read>, text: &mut Vec<u8>) -> io::Result<Vec<Range<usize>>> {
+    let (mut lines, threads) = (Vec::new(), rayon::current_num_threads());
+    text.clear();
+    while lines.len() < threads * CHUNK_LINES && text.len() < threads * CHUNK_BYTES {
+        let start = text.len();
+        let length = reader.by_ref().take(MAX_BYTES as u64 + 1).read_until(b'\n', text)?;
+        if length == 0 {
             break;
         }
-        if line.len() > MAX_BYTES && !line.ends_with(b"\n") {
+        if length > MAX_BYTES && !text.ends_with(b"\n") {
             reader.skip_until(b'\n')?;
         }
-        bytes += line.len();
-        lines.push(line);
+        lines.push(start..text.len());
         if reader.buffer().is_empty() {
             break;
         }
@@ -149,7 +150,7 @@ fn parse(line: &[u8]) -> Result<Line<'_>> {
     if line.len() > MAX_BYTES {
         return Err(Error::TooLarge { what: "the line", limit: MAX_BYTES as u64, unit: "bytes" });
     }
-    Line::parse(str::from_utf8(line).map_err(|error| {
+    Line::parse(simdutf8::compat::from_utf8(line).map_err(|error| {
         Error::invalid(format!("byte {}", error.valid_up_to()), "this is not UTF-8 text")
     })?)
 }

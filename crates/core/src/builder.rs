@@ -50,7 +50,7 @@ impl RequestBuilder {
 
     /// Attaches media to the last message if that is the user's, else to a new user's turn.
     pub fn media(mut self, media: Media) -> Self {
-        let content = Content::Media(media);
+        let content = Content::from(media);
         match self.request.messages.last_mut() {
             Some(last) if last.role == Role::User => last.parts.push(content.into()),
             _ => self.request.messages.push(Message::new(Role::User, [content])),

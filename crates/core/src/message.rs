@@ -53,7 +53,7 @@ impl Message {
             parts: vec![Content::Text(text.into()).into()],
             is_error: false,
         };
-        Self::new(Role::Tool, [Content::ToolResult(result)])
+        Self::new(Role::Tool, [Content::from(result)])
     }
 
     /// Its text parts, in order.
@@ -64,7 +64,7 @@ impl Message {
     /// Its tool calls, in order.
     pub fn tool_calls(&self) -> impl Iterator<Item = &ToolCall> {
         self.parts.iter().filter_map(|part| match &part.content {
-            Content::ToolCall(call) => Some(call),
+            Content::ToolCall(call) => Some(&**call),
             _ => None,
         })
     }
@@ -72,7 +72,7 @@ impl Message {
     /// Its tool results, in order.
     pub fn tool_results(&self) -> impl Iterator<Item = &ToolResult> {
         self.parts.iter().filter_map(|part| match &part.content {
-            Content::ToolResult(result) => Some(result),
+            Content::ToolResult(result) => Some(&**result),
             _ => None,
         })
     }
@@ -138,29 +138,41 @@ impl From<Content> for Part {
     }
 }
 
-/// What a part holds.
+/// What a part holds. All but text is boxed, which makes a part a third of the size.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Content {
     /// Text.
     Text(String),
     /// A tool result that is a JSON value, as Gemini's are.
-    Json(Value),
+    Json(Box<Value>),
     /// An image, a sound, a video or a document.
-    Media(Media),
+    Media(Box<Media>),
     /// The model's call of a tool.
-    ToolCall(ToolCall),
+    ToolCall(Box<ToolCall>),
     /// A tool's answer. Its parts hold no further results.
-    ToolResult(ToolResult),
+    ToolResult(Box<ToolResult>),
     /// The model's earlier reasoning.
-    Thought(Thought),
+    Thought(Box<Thought>),
     /// Anything else, such as the trace of a hosted tool. It is never counted as nothing.
     Other {
         /// The type that the body gives it.
         kind: String,
         /// The whole part, as written.
-        value: Value,
+        value: Box<Value>,
     },
 }
+
+macro_rules! content_from {
+    ($($variant:ident),+) => {$(
+        impl From<$variant> for Content {
+            fn from(content: $variant) -> Self {
+                Self::$variant(Box::new(content))
+            }
+        }
+    )+};
+}
+
+content_from!(Media, ToolCall, ToolResult, Thought);
 
 /// How long a cached prompt is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

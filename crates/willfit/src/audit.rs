@@ -34,9 +34,9 @@ pub struct Sample {
 
 impl Sample {
     /// Counts a log line of `model`, `request`, `input_tokens`, and optional `format` and `group`.
-    pub fn of(engine: &Engine, line: &Line, flags: &Route) -> Result<Self> {
-        let (billed, group) = (line.input_tokens()?, line.group()?.map(str::to_owned));
-        let (request, route) = line.request(engine, flags)?;
+    pub fn of(engine: &Engine, line: Line, flags: &Route) -> Result<Self> {
+        let (billed, group) = (line.input_tokens()?, line.string("group")?);
+        let (request, route) = line.into_request(engine, flags)?;
         let check = engine.check(&request, route)?;
         let (model, count) = (check.model, check.count);
         let (tokens, low, high, grade) = (count.tokens, count.low, count.high, count.grade);

@@ -38,7 +38,7 @@ mod retain;
 pub use crate::openai::{ChatAnswer, embeddings_answer};
 pub use crate::{
     json::{MAX_DEPTH, MAX_VALUES},
-    read::{Hint, MAX_BYTES, read},
+    read::{Envelope, Hint, MAX_BYTES, Reader, read},
     render::{Target, render, render_count},
     reply::{ReplyError, StreamDecoder, read_count, read_embeddings, read_reply, read_usage},
     retain::retain,

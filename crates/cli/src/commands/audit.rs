@@ -35,7 +35,7 @@ pub(crate) fn run(context: &Context, args: &Args) -> Outcome {
     let (engine, flags, out) = (context.engine()?, args.read.route(), &context.out);
     let (mut audit, mut errors) = (Audit::default(), 0);
     let sample =
-        |number, line: Result<Line>| (number, line.and_then(|it| Sample::of(&engine, &it, &flags)));
+        |number, line: Result<Line>| (number, line.and_then(|it| Sample::of(&engine, it, &flags)));
     for input in Input::all(&args.files) {
         batch::each_chunk(out, input, sample, |samples| {
             for (number, sample) in samples {

@@ -54,7 +54,7 @@ impl<'a> Turn<'a> {
                 Content::Text(text) => texts.push(text.into()),
                 Content::Json(value) => texts.push(value.to_string().into()),
                 Content::Thought(thought) => thoughts.push(&*thought.text),
-                Content::ToolCall(call) => calls.push(call),
+                Content::ToolCall(call) => calls.push(&**call),
                 Content::Media(_) | Content::ToolResult(_) | Content::Other { .. } => {}
             }
         }

@@ -14,7 +14,7 @@ pub(crate) fn exchange(id: usize, size: usize) -> [Message; 2] {
         arguments: Arguments::Encoded(words(size)),
     };
     [
-        Message::new(Role::Assistant, [Content::ToolCall(call.clone())]),
+        Message::new(Role::Assistant, [Content::from(call.clone())]),
         Message::tool_result(&call, "ok"),
     ]
 }

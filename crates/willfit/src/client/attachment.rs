@@ -33,7 +33,7 @@ pub(super) fn read(path: &Path) -> Result<Content> {
         })
     });
     if let Some(media) = media {
-        return Ok(Content::Media(media));
+        return Ok(Content::from(media));
     }
     let text = read_text(&*bytes, 0).ok().filter(|text| !text.contains('\0'));
     text.map(Content::Text)

@@ -52,7 +52,7 @@ impl Call<RequestBuilder> {
 
     /// Attaches media to the prompt.
     pub fn media(mut self, media: Media) -> Self {
-        self.turn.push(Ok(Content::Media(media)));
+        self.turn.push(Ok(Content::from(media)));
         self
     }
 

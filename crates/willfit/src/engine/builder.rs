@@ -69,6 +69,7 @@ impl EngineBuilder {
         }
         Engine {
             knowledge: Arc::new(Knowledge { catalog, config, policy }),
+            reader: Arc::default(),
             counter: self.counter.unwrap_or_else(|| Arc::new(Counter::new())),
             today: self.today,
         }

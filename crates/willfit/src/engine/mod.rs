@@ -11,16 +11,18 @@ use willfit_catalog::Catalog;
 use willfit_core::{Model, NaiveDate, Request, Result};
 use willfit_count::{Anchored, TokenCounter};
 use willfit_selection::Policy;
+use willfit_wire::Reader;
 
 pub use self::{builder::EngineBuilder, trim::Trimmed};
 use crate::{Config, Route, StoreFile};
 
 /// Counts, checks, selects and trims, offline. Cheap to clone and safe to share among threads.
 ///
-/// It remembers the counts of recent messages, so keep one for as long as the program runs.
+/// It remembers recent bodies and their counts, so keep one for as long as the program runs.
 #[derive(Clone)]
 pub struct Engine {
     knowledge: Arc<Knowledge>,
+    reader: Arc<Reader>,
     counter: Arc<dyn TokenCounter>,
     today: Option<NaiveDate>,
 }

@@ -25,14 +25,24 @@ impl Engine {
     /// Reads a request body in any format, or a text. `route` helps where the shape leaves the
     /// format open, and its `max_tokens` replaces the body's.
     pub fn read(&self, body: impl Into<String>, route: impl Into<Route>) -> Result<Request> {
-        let (route, mut unresolved) = (route.into(), None);
-        let hint = |model: Option<&str>| {
-            self.hint(&route, model).unwrap_or_else(|error| {
+        let route = route.into();
+        self.read_by(&route, |hint| self.reader.read(body, route.format, hint))
+    }
+
+    /// Runs one of the wire's readers, with what is known of the model as its hint.
+    pub(crate) fn read_by(
+        &self,
+        route: &Route,
+        read: impl FnOnce(&mut dyn FnMut(Option<&str>) -> Hint) -> Result<Request>,
+    ) -> Result<Request> {
+        let mut unresolved = None;
+        let mut hint = |model: Option<&str>| {
+            self.hint(route, model).unwrap_or_else(|error| {
                 unresolved = Some(error);
                 Hint::default()
             })
         };
-        let mut request = match (willfit_wire::read(body, route.format, hint), unresolved) {
+        let mut request = match (read(&mut hint), unresolved) {
             (Err(Error::AmbiguousFormat { .. }), Some(cause)) => Err(cause),
             (read, _) => read,
         }?;
@@ -43,7 +53,7 @@ impl Engine {
                              mark; to count it as it is, use --format text";
                 return Err(Error::invalid(format!("byte {at}"), cause));
             }
-            if self.hint(&route, None).is_ok_and(|hint| hint.embeddings == Some(true)) {
+            if self.hint(route, None).is_ok_and(|hint| hint.embeddings == Some(true)) {
                 request.inputs = vec![EmbeddingInput::Text(text.to_owned())];
                 (request.kind, request.messages) = (RequestKind::Embeddings, Vec::new());
             }

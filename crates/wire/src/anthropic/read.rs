@@ -81,19 +81,19 @@ pub(super) fn blocks(json: Json<'_>, body: &Body) -> Parsed<Vec<Part>> {
             "tool_use" => tools::call(block.string("id")?, block, "input")?,
             "tool_result" => {
                 let answer = |it| content::parts(it, |kind, block| plain_block(kind, block, body));
-                Content::ToolResult(ToolResult {
+                Content::from(ToolResult {
                     call_id: block.string("tool_use_id")?,
                     name: None,
                     parts: block.get("content", answer)?.unwrap_or_default(),
                     is_error: block.is_on("is_error")?,
                 })
             }
-            "thinking" => Content::Thought(Thought {
+            "thinking" => Content::from(Thought {
                 text: block.need("thinking", Json::string)?,
                 signature: block.string("signature")?,
                 encrypted: None,
             }),
-            "redacted_thinking" => Content::Thought(Thought {
+            "redacted_thinking" => Content::from(Thought {
                 encrypted: Some(block.need("data", Json::string)?),
                 ..Thought::default()
             }),
@@ -113,7 +113,7 @@ fn plain_block(kind: &str, block: &mut Object<'_>, body: &Body) -> Parsed<Option
     let Some(media) = block.need_within("source", |it| source(kind, it, body))? else {
         return Ok(None);
     };
-    Ok(Some(Content::Media(Media { name: block.string("title")?, ..media })))
+    Ok(Some(Content::from(Media { name: block.string("title")?, ..media })))
 }
 
 fn source(kind: MediaKind, fields: &mut Object<'_>, body: &Body) -> Parsed<Option<Media>> {

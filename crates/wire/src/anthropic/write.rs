@@ -2,7 +2,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::{Value, json};
 use willfit_core::{
     Content, Media, MediaKind, MediaSource, OutputFormat, Part, ReasoningMode, RequestKind, Result,
-    Role, Thought, Tool, ToolChoice, ToolKind,
+    Role, Tool, ToolChoice, ToolKind,
 };
 
 use crate::{
@@ -116,12 +116,14 @@ fn block(job: &Job<'_>, ids: &mut CallIds, part: &Part) -> Result<JsonMap> {
             .with("tool_use_id", ids.of_result(job, result)?)
             .with_filled("content", content::string_or_parts(blocks(job, ids, &result.parts)?))
             .with("is_error", result.is_error.then_some(true)),
-        Content::Thought(Thought { text, signature: Some(signature), .. }) => {
-            of_type("thinking").with("thinking", &**text).with("signature", &**signature)
+        Content::Thought(thought) if let Some(signature) = &thought.signature => {
+            of_type("thinking").with("thinking", &*thought.text).with("signature", &**signature)
         }
         // OpenAI's encrypted reasoning comes with a summary.
-        Content::Thought(Thought { encrypted: Some(data), .. })
-            if job.is_native() && !part.extra.contains_key("summary") =>
+        Content::Thought(thought)
+            if let Some(data) = &thought.encrypted
+                && job.is_native()
+                && !part.extra.contains_key("summary") =>
         {
             of_type("redacted_thinking").with("data", &**data)
         }

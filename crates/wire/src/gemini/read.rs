@@ -154,7 +154,7 @@ pub(super) fn parts(json: Json<'_>, body: &Body) -> Parsed<Vec<Part>> {
 }
 
 fn response(fields: &mut Object<'_>, body: &Body) -> Parsed<Content> {
-    let answer = fields.take("response").map(|json| Content::Json(json.into()).into());
+    let answer = fields.take("response").map(|json| Content::Json(Box::new(json.into())).into());
     let attached = fields.list("parts", |part| plain_part(part.object()?, body))?;
     let parts = answer.into_iter().chain(attached).collect();
     Ok(tools::result(fields.string("id")?, fields.string("name")?, parts))
@@ -172,7 +172,7 @@ fn plain_part(mut fields: Object<'_>, body: &Body) -> Parsed<Part> {
     if let Some(media) = inline.or(linked) {
         let detail = fields.within("mediaResolution", |it| it.string("level"))?.flatten();
         fields.is_on("thought")?;
-        return Ok(content::part(Content::Media(Media { detail, ..media }), fields));
+        return Ok(content::part(Content::from(Media { detail, ..media }), fields));
     }
     let unknown = fields.iter().map(|(name, _)| name).find(|name| !name.starts_with("thought"));
     if let Some(kind) = unknown.filter(|_| !fields.has("text")).map(str::to_owned) {

@@ -2,7 +2,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::{Value, json};
 use willfit_core::{
     Content, Dialect, Media, MediaSource, Message, OutputFormat, Part, ReasoningMode, RequestKind,
-    Result, Role, Schema, Thought, Tool, ToolChoice, ToolKind, ToolResult,
+    Result, Role, Schema, Tool, ToolChoice, ToolKind, ToolResult,
 };
 
 use crate::{
@@ -126,8 +126,8 @@ fn parts(job: &Job<'_>, turn: &[Message]) -> Result<Vec<JsonMap>> {
 fn part(job: &Job<'_>, part: &Part) -> Result<JsonMap> {
     let written = match &part.content {
         Content::Text(_) | Content::Json(_) => object().with("text", content::text(&part.content)),
-        Content::Thought(Thought { text, signature: None, encrypted: None }) => {
-            object().with("text", &**text).with("thought", true)
+        Content::Thought(thought) if let Some(text) = content::unsealed(thought) => {
+            object().with("text", text).with("thought", true)
         }
         Content::Media(media) => media_part(job, media)?,
         Content::ToolCall(call) => {
@@ -147,7 +147,10 @@ fn response(job: &Job<'_>, result: &ToolResult) -> Result<JsonMap> {
     let (attached, answer): (Vec<_>, Vec<_>) =
         result.parts.iter().partition(|part| matches!(part.content, Content::Media(_)));
     let response = match &answer[..] {
-        [Part { content: Content::Json(Value::Object(fields)), .. }] if !result.is_error => {
+        [Part { content: Content::Json(json), .. }]
+            if !result.is_error
+                && let Value::Object(fields) = &**json =>
+        {
             fields.clone()
         }
         _ => {

@@ -7,6 +7,7 @@ mod fault;
 mod object;
 mod parse;
 mod patch;
+mod strings;
 
 use std::{borrow::Cow, ops::Range};
 
@@ -16,8 +17,9 @@ pub use self::parse::{MAX_DEPTH, MAX_VALUES};
 pub(crate) use self::{
     fault::{Fault, Parsed},
     object::{Object, spells},
-    parse::{ParseError, parse},
+    parse::{Field, ParseError, parse, parse_fields},
     patch::Patch,
+    strings::{LongString, Strings},
 };
 
 /// An owned object, as bodies are written and streams are gathered.

@@ -152,6 +152,12 @@ impl<'a> Object<'a> {
     }
 }
 
+impl<'a> FromIterator<(Cow<'a, str>, Json<'a>)> for Object<'a> {
+    fn from_iter<I: IntoIterator<Item = (Cow<'a, str>, Json<'a>)>>(fields: I) -> Self {
+        Self(fields.into_iter().collect())
+    }
+}
+
 impl<'a> From<&'a JsonMap> for Object<'a> {
     fn from(fields: &'a JsonMap) -> Self {
         Self(fields.iter().map(|(name, value)| (name.into(), value.into())).collect())

@@ -88,6 +88,6 @@ pub(super) fn message(mut fields: Object<'_>, body: &Body) -> Parsed<Message> {
 }
 
 fn images(fields: &mut Object<'_>, body: &Body) -> Parsed<Vec<Part>> {
-    let image = |data| Ok(Content::Media(media::from_data(MediaKind::Image, data, body)?).into());
+    let image = |data| Ok(Content::from(media::from_data(MediaKind::Image, data, body)?).into());
     fields.list("images", image)
 }

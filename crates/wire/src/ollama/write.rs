@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 use willfit_core::{
-    Content, Media, MediaKind, MediaSource, Part, ReasoningMode, RequestKind, Result, Role,
-    Thought, Tool, ToolChoice, ToolKind,
+    Content, MediaKind, MediaSource, Part, ReasoningMode, RequestKind, Result, Role, Tool,
+    ToolChoice, ToolKind,
 };
 
 use crate::{
@@ -86,14 +86,13 @@ fn message<'p>(
     for part in parts {
         match &part.content {
             Content::Text(_) | Content::Json(_) => texts.extend(content::text(&part.content)),
-            Content::Thought(Thought { text, signature: None, encrypted: None }) => {
-                thoughts.push(text.as_str());
+            Content::Thought(thought) if let Some(text) = content::unsealed(thought) => {
+                thoughts.push(text);
             }
-            Content::Media(Media {
-                kind: MediaKind::Image,
-                source: MediaSource::Inline(data),
-                ..
-            }) => {
+            Content::Media(media)
+                if let (MediaKind::Image, MediaSource::Inline(data)) =
+                    (media.kind, &media.source) =>
+            {
                 images.push(media::standard(data));
             }
             Content::ToolCall(call) => {

@@ -73,7 +73,7 @@ pub(crate) fn text(json: Json<'_>) -> Parsed<Part> {
 
 /// Reasoning that is plain text.
 pub(crate) fn thought(text: String) -> Content {
-    Content::Thought(Thought { text, ..Thought::default() })
+    Content::from(Thought { text, ..Thought::default() })
 }
 
 /// A part that keeps the unread `fields`.
@@ -82,7 +82,7 @@ pub(crate) fn part(content: Content, fields: Object<'_>) -> Part {
 }
 
 pub(crate) fn other(kind: &str, fields: Object<'_>) -> Part {
-    Content::Other { kind: kind.to_owned(), value: fields.into_value() }.into()
+    Content::Other { kind: kind.to_owned(), value: Box::new(fields.into_value()) }.into()
 }
 
 pub(crate) fn cache(fields: &mut Object<'_>) -> Option<CacheTtl> {

@@ -1,11 +1,11 @@
 //! Media that is given as base64 or by a URL.
 
-use std::{borrow::Cow, sync::Arc};
+use std::borrow::Cow;
 
-use willfit_core::{Base64, Media, MediaKind, MediaSource};
+use willfit_core::{Media, MediaKind, MediaSource};
 
 use super::Body;
-use crate::json::{Json, Parsed, span};
+use crate::json::{Json, Parsed};
 
 /// Media at a URL, or inline if that is a base64 `data:` URL.
 pub(crate) fn from_url(kind: MediaKind, url: Json<'_>, body: &Body) -> Parsed<Media> {
@@ -46,8 +46,7 @@ fn data_url(url: &str) -> Option<(Option<String>, usize)> {
 }
 
 fn inline(text: Cow<'_, str>, start: usize, body: &Body) -> MediaSource {
-    let shared = span(body, &text[start..]).and_then(|span| Base64::shared(Arc::clone(body), span));
-    MediaSource::Inline(shared.unwrap_or_else(|| {
+    MediaSource::Inline(body.share(&text[start..]).unwrap_or_else(|| {
         let mut data = text.into_owned();
         data.drain(..start);
         data.into()

@@ -2,25 +2,56 @@
 
 pub(crate) mod content;
 mod detect;
+mod envelope;
 pub(crate) mod media;
+mod reader;
 pub(crate) mod settings;
 pub(crate) mod tools;
 
 use std::sync::Arc;
 
-use willfit_core::{Error, Format, Message, Origin, Request, Result};
+use willfit_core::{Base64, Error, Format, Origin, Request, Result};
 
-pub use self::detect::Hint;
+pub use self::{detect::Hint, envelope::Envelope, reader::Reader};
 use crate::{
     codec::{codec, list_field},
-    json::{Json, Object, ParseError, parse},
+    json::{Json, Object, ParseError, Strings, parse},
 };
 
 /// The size of the largest input that is read, in bytes.
 pub const MAX_BYTES: usize = 256 << 20;
 
 /// The text that is being read, which inline media points into.
-pub(crate) type Body = Arc<String>;
+#[derive(Default)]
+pub(crate) struct Body {
+    text: Arc<String>,
+    /// The address of the text that was parsed: this one, or the stretch that it was copied from.
+    parsed_at: usize,
+}
+
+impl Body {
+    fn new(mut text: String) -> Result<Self> {
+        if text.len() > MAX_BYTES {
+            let limit = MAX_BYTES as u64;
+            return Err(Error::TooLarge { what: "the input", limit, unit: "bytes" });
+        }
+        if text.starts_with('\u{feff}') {
+            text.remove(0);
+        }
+        Ok(Self { parsed_at: text.as_ptr().addr(), text: Arc::new(text) })
+    }
+
+    /// For a tree that borrows from `parsed`.
+    fn copied(parsed: &str) -> Result<Self> {
+        Ok(Self { parsed_at: parsed.as_ptr().addr(), ..Self::new(parsed.to_owned())? })
+    }
+
+    /// `data` without a copy, if it is a slice of what was parsed. An unescaped string is not.
+    fn share(&self, data: &str) -> Option<Base64> {
+        let start = data.as_ptr().addr().checked_sub(self.parsed_at)?;
+        Base64::shared(Arc::clone(&self.text), start..start + data.len())
+    }
+}
 
 /// Reads a request body, or a text as one user message.
 ///
@@ -38,45 +69,55 @@ pub fn read(
     format: Option<Format>,
     hint: impl FnOnce(Option<&str>) -> Hint,
 ) -> Result<Request> {
-    let mut input = input.into();
-    if input.len() > MAX_BYTES {
-        return Err(Error::TooLarge { what: "the input", limit: MAX_BYTES as u64, unit: "bytes" });
-    }
-    if input.starts_with('\u{feff}') {
-        input.remove(0);
-    }
-    let body = Arc::new(input);
-    let found = match json_of(&body, format)? {
+    let body = Body::new(input.into())?;
+    interpret(json_of(&body.text, format, None)?, &body, format, hint)
+}
+
+/// The request in `json`. Without one, `body` is a text.
+fn interpret(
+    json: Option<Json<'_>>,
+    body: &Body,
+    format: Option<Format>,
+    hint: impl FnOnce(Option<&str>) -> Hint,
+) -> Result<Request> {
+    let found = match json {
         Some(json) if format.is_none() => detect::format(&json, hint)?.zip(Some(json)),
         json => format.zip(json),
     };
     let (format, request) = match found {
-        Some((format, json)) => (format, request(json, format, &body)?),
-        None => (Format::Text, Request::builder().message(Message::user(&**body)).build()),
+        Some((format, json)) => (format, request(json, format, body)?),
+        None => (Format::Text, Request::builder().user(&**body.text).build()),
     };
-    Ok(Request { origin: Some(Origin { format, body }), ..request })
+    Ok(Request { origin: Some(Origin { format, body: Arc::clone(&body.text) }), ..request })
 }
 
 /// The input as JSON, or `None` if it is to be taken as text.
-fn json_of(input: &str, format: Option<Format>) -> Result<Option<Json<'_>>> {
+fn json_of<'a>(
+    input: &'a str,
+    format: Option<Format>,
+    strings: Option<&mut Strings<'a>>,
+) -> Result<Option<Json<'a>>> {
     let opens_with = |bracket| input.trim_ascii_start().starts_with(bracket);
     let may_be_json = opens_with('{') || opens_with('[') && input.contains("\"role\"");
     if format.map_or(!may_be_json, |format| format == Format::Text) {
         return Ok(None);
     }
-    match parse(input) {
-        Ok(json) => Ok(Some(json)),
-        Err(ParseError::Refused(error)) => Err(error),
-        Err(ParseError::Syntax { place, cause }) if format.is_some() => {
-            Err(Error::invalid(place, format_args!("invalid JSON: {cause}")))
+    let (place, cause) = match parse(input, strings) {
+        Ok(json) => return Ok(Some(json)),
+        Err(ParseError::Refused(error)) => return Err(error),
+        Err(ParseError::Syntax { line, column, cause }) => {
+            (format!("line {line} column {column}"), cause)
         }
-        Err(ParseError::Syntax { place, cause }) if opens_with('{') => {
-            let lines =
-                if cause.contains("trailing char") { "for JSON Lines use --batch; " } else { "" };
-            let advice = format_args!("{lines}to take the input as plain text, use --format text");
-            Err(Error::invalid(place, format_args!("invalid JSON: {cause}; {advice}")))
-        }
-        Err(ParseError::Syntax { .. }) => Ok(None),
+    };
+    if format.is_some() {
+        Err(Error::invalid(place, format_args!("invalid JSON: {cause}")))
+    } else if opens_with('{') {
+        let lines =
+            if cause.contains("trailing char") { "for JSON Lines use --batch; " } else { "" };
+        let advice = format_args!("{lines}to take the input as plain text, use --format text");
+        Err(Error::invalid(place, format_args!("invalid JSON: {cause}; {advice}")))
+    } else {
+        Ok(None)
     }
 }
 

@@ -79,16 +79,16 @@ pub(crate) fn call(
         Some(Json::String(text)) => Arguments::Encoded(text.into_owned()),
         json => Arguments::Json(json.unwrap_or(Json::Object(Object::default())).into()),
     };
-    Ok(Content::ToolCall(ToolCall { id, name: fields.need("name", Json::string)?, arguments }))
+    Ok(Content::from(ToolCall { id, name: fields.need("name", Json::string)?, arguments }))
 }
 
 pub(crate) fn custom_call(id: Option<String>, fields: &mut Object<'_>) -> Parsed<Content> {
     let arguments = Arguments::Freeform(fields.string("input")?.unwrap_or_default());
-    Ok(Content::ToolCall(ToolCall { id, name: fields.need("name", Json::string)?, arguments }))
+    Ok(Content::from(ToolCall { id, name: fields.need("name", Json::string)?, arguments }))
 }
 
 pub(crate) fn result(call_id: Option<String>, name: Option<String>, parts: Vec<Part>) -> Content {
-    Content::ToolResult(ToolResult { call_id, name, parts, is_error: false })
+    Content::from(ToolResult { call_id, name, parts, is_error: false })
 }
 
 /// Gives each result without a name that of its call: the latest with its id or, if it has no id,
@@ -99,14 +99,16 @@ pub(super) fn name_results(messages: &mut [Message]) {
     let mut answered = 0;
     for part in messages.iter_mut().flat_map(|message| &mut message.parts) {
         match &mut part.content {
-            Content::ToolCall(ToolCall { id, name, .. }) => {
+            Content::ToolCall(call) => {
+                let ToolCall { id, name, .. } = &**call;
                 if std::mem::take(&mut answered) > 0 {
                     turn.clear();
                 }
                 turn.push(name.as_str());
                 by_id.extend(id.as_deref().zip(Some(name.as_str())));
             }
-            Content::ToolResult(ToolResult { call_id, name, .. }) => {
+            Content::ToolResult(result) => {
+                let ToolResult { call_id, name, .. } = &mut **result;
                 let called = call_id.as_deref().map_or(turn.get(answered), |id| by_id.get(id));
                 *name = name
                     .take()

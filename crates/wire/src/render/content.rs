@@ -1,7 +1,9 @@
 //! Messages and parts on their way into a format.
 
 use serde_json::{Value, json};
-use willfit_core::{CacheTtl, Content, EmbeddingInput, Error, Message, Part, Result, Role};
+use willfit_core::{
+    CacheTtl, Content, EmbeddingInput, Error, Message, Part, Result, Role, Thought,
+};
 
 use super::Job;
 use crate::json::JsonMap;
@@ -10,7 +12,10 @@ impl Job<'_> {
     /// A part that willfit does not know, as it was written.
     pub(crate) fn as_written(&self, content: &Content) -> Result<JsonMap> {
         match content {
-            Content::Other { value: Value::Object(part), .. } if self.is_native() => {
+            Content::Other { value, .. }
+                if self.is_native()
+                    && let Value::Object(part) = &**value =>
+            {
                 Ok(part.clone())
             }
             _ => Err(self.refuse_content(content)),
@@ -97,4 +102,9 @@ pub(crate) fn filled_parts(turn: &[Message]) -> Vec<&Part> {
     let is_filled = |part: &&Part| part.as_text() != Some("") || !part.extra.is_empty();
     let filled: Vec<_> = parts(turn).filter(is_filled).collect();
     if filled.is_empty() { parts(turn).collect() } else { filled }
+}
+
+/// The text of reasoning that no provider has signed or encrypted.
+pub(crate) fn unsealed(thought: &Thought) -> Option<&str> {
+    (thought.signature.is_none() && thought.encrypted.is_none()).then_some(&thought.text)
 }

@@ -29,7 +29,7 @@ impl From<Turn> for Reply {
             let fault = if was_stopped { Some(finish.clone()) } else { check(&mut call.arguments) };
             let Some(cause) = fault else { return true };
             finish = cause;
-            cut_off_calls.push(call.clone());
+            cut_off_calls.push((**call).clone());
             false
         });
         let tool_calls: Vec<_> = message.tool_calls().cloned().collect();

@@ -3,10 +3,12 @@
 mod answer;
 mod conformance;
 mod detect;
+mod envelope;
 mod gist;
 mod mutation;
 mod pass_through;
 mod read;
+mod reader;
 mod reply;
 mod retain;
 mod stream;

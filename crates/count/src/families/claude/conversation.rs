@@ -1,6 +1,6 @@
 //! Writes out the system text and the turns.
 
-use willfit_core::{Format, Message, Role, Span};
+use willfit_core::{Format, Role, Span};
 
 use super::{
     Prompt, Route, TRANSLATED, UNCONFIRMED,
@@ -10,7 +10,7 @@ use super::{
     thinking::History,
     tools,
     transcript::Transcript,
-    turns::{self, Turn},
+    turns::{Turn, Turns},
 };
 use crate::tally::{Share, Tally};
 
@@ -27,26 +27,29 @@ pub(super) fn count(prompt: Prompt, has_prose: bool, tally: &mut Tally) {
             }
             message.role.is_system() && !(is_native && has_begun)
         });
-    let turns = turns::of(prompt, hosted::since_compaction(&messages));
+    let (system_turns, turns) =
+        (Turns::new(prompt, &system), Turns::new(prompt, hosted::since_compaction(&messages)));
     let thinking = History::new(prompt, &turns);
 
     let (blocks, out) = (Blocks::new(prompt), Transcript::new(tally));
     let mut writer = Writer { prompt, blocks, out, after_results: false };
-    writer.system(&system, has_prose);
+    if let Some(turn) = system_turns.iter().next().filter(Turn::has_content) {
+        writer.system(&turn, has_prose);
+    }
     for (at, turn) in turns.iter().enumerate() {
         if writer.out.tally.is_stopped() {
             return;
         }
         if turn.role != Role::Assistant {
-            writer.input(turn);
+            writer.input(&turn);
             continue;
         }
         if at == 0 {
             // Anthropic puts a user's turn before it.
             Figure::Guess(0, 12, 18).add(Share::Framing, writer.out.tally);
         }
-        thinking.count(at, turn, writer.out.tally);
-        writer.reply(turn);
+        thinking.count(at, &turn, writer.out.tally);
+        writer.reply(&turn);
     }
     writer.end(&turns);
 }
@@ -60,11 +63,8 @@ struct Writer<'r, 'a> {
 }
 
 impl<'r> Writer<'r, '_> {
-    fn system(&mut self, messages: &'r [&'r Message], has_prose: bool) {
+    fn system(&mut self, turn: &Turn<'r>, has_prose: bool) {
         let Self { prompt, blocks, out, .. } = self;
-        let Some(turn) = turns::of(*prompt, messages).pop().filter(Turn::has_content) else {
-            return;
-        };
         // A blank line that comes first can merge with the text; one that comes after it cannot.
         if !prompt.request.tools.is_empty() || prompt.era() >= Era::FourSix {
             out.frame(&["\n\n"]);
@@ -72,11 +72,11 @@ impl<'r> Writer<'r, '_> {
             out.tally.fixed(Share::Framing, 1);
         }
         if prompt.is_foreign
-            && messages.len() > 1
+            && turn.messages.len() > 1
             && !matches!(prompt.route, Route::OpenRouter { .. })
         {
             // Some translations put a line break between messages.
-            out.tally.doubt(0, messages.len() as u64, TRANSLATED);
+            out.tally.doubt(0, turn.messages.len() as u64, TRANSLATED);
         }
         for (at, (_, part)) in turn.content().enumerate() {
             if at > 0 && prompt.era() <= Era::Three {
@@ -133,13 +133,13 @@ impl<'r> Writer<'r, '_> {
         calls::write_calls(*prompt, &calls, out);
     }
 
-    fn end(mut self, turns: &[Turn]) {
+    fn end(mut self, turns: &Turns) {
         let (era, after_results) = (self.prompt.era(), self.after_results);
-        if turns.last().is_none_or(|last| last.role != Role::Assistant) {
+        if turns.iter().next_back().is_none_or(|last| last.role != Role::Assistant) {
             self.header(if after_results { "" } else { "Assistant:" });
         }
         self.out.cut();
-        let (tally, turns) = (self.out.tally, turns.len() as u64);
+        let (tally, turns) = (self.out.tally, turns.iter().count() as u64);
         match era {
             Era::Two => tally.fixed(Share::Framing, 2 + turns),
             // A forced call is begun for the model, and its constant assumes a header before it.

@@ -7,7 +7,7 @@ use super::{
     Prompt, Route, TRANSLATED, context_edits,
     models::{Era, Figure},
     seal, tools,
-    turns::Turn,
+    turns::{Turn, Turns},
 };
 use crate::tally::{Share, Tally};
 
@@ -69,11 +69,13 @@ pub(super) struct History<'r> {
 }
 
 impl<'r> History<'r> {
-    pub(super) fn new(prompt: Prompt<'r>, turns: &[Turn]) -> Self {
+    pub(super) fn new(prompt: Prompt<'r>, turns: &Turns) -> Self {
         // Older models drop it once the user speaks. Text beside tool results may not count as that.
         let speaks = |turn: &Turn| turn.role == Role::User && turn.has_content();
-        let spoke = turns.iter().rposition(speaks).unwrap_or(0);
-        let spoke_alone = turns.iter().rposition(|it| speaks(it) && it.results().is_empty());
+        let backwards = (0..turns.iter().count()).rev().zip(turns.iter().rev());
+        let mut spoken = backwards.filter(|(_, turn)| speaks(turn)).peekable();
+        let spoke = spoken.peek().map_or(0, |(at, _)| *at);
+        let spoke_alone = spoken.find(|(_, turn)| turn.results().is_empty()).map(|(at, _)| at);
         let clearing = context_edits(prompt.request).find(|it| it.0.starts_with("clear_thinking"));
         let (maybe_from, kept_from) = match clearing.map(|(_, edit)| &edit["keep"]) {
             Some(keep) if keep == "all" || keep["type"] == "all" => (0, 0),

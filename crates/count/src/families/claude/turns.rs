@@ -6,18 +6,61 @@ use willfit_core::{Content, Message, Part, Role, ToolCall, ToolResult};
 
 use super::{Prompt, hosted};
 
+/// Messages, and which of their parts reach the prompt.
+pub(super) struct Turns<'a> {
+    prompt: Prompt<'a>,
+    messages: &'a [&'a Message],
+    /// Calls made by hosted code, and their results, go to that code and not to the model.
+    unseen: HashSet<*const Part>,
+}
+
 /// Consecutive messages from one side. Tools are on the user's.
 pub(super) struct Turn<'a> {
     pub(super) role: Role,
     pub(super) messages: &'a [&'a Message],
-    /// The parts that reach the prompt, but for thinking, each with its message's position.
-    parts: Vec<(usize, &'a Part)>,
+    among: &'a Turns<'a>,
+}
+
+impl<'a> Turns<'a> {
+    pub(super) fn new(prompt: Prompt<'a>, messages: &'a [&'a Message]) -> Self {
+        let mut calls = HashSet::new();
+        let is_unseen = |part: &&'a Part| match &part.content {
+            Content::ToolCall(call) if hosted::is_called_by_code(part.extra.get("caller")) => {
+                calls.insert(&call.id);
+                true
+            }
+            Content::ToolResult(result) => calls.contains(&result.call_id),
+            _ => false,
+        };
+        let parts = messages.iter().flat_map(|message| &message.parts);
+        Self { prompt, messages, unseen: parts.filter(is_unseen).map(std::ptr::from_ref).collect() }
+    }
+
+    /// Each turn. They are not stored, since a turn can be a few bytes of the request.
+    pub(super) fn iter(&self) -> impl DoubleEndedIterator<Item = Turn<'_>> {
+        let side = |message: &Message| match message.role {
+            Role::Tool => Role::User,
+            Role::Developer => Role::System,
+            role => role,
+        };
+        let runs = self.messages.chunk_by(move |a, b| side(a) == side(b));
+        runs.map(move |messages| Turn { role: side(messages[0]), messages, among: self })
+    }
+
+    /// Thinking is left out too, since it is counted apart.
+    fn shows(&self, part: &Part) -> bool {
+        match &part.content {
+            Content::Text(text) => !self.prompt.passed_on(text).is_empty(),
+            Content::Thought(_) => false,
+            _ => !self.unseen.contains(&std::ptr::from_ref(part)),
+        }
+    }
 }
 
 impl<'a> Turn<'a> {
-    /// All but calls and results.
+    /// All but calls and results, each with its message's position.
     pub(super) fn content(&self) -> impl Iterator<Item = (usize, &'a Part)> {
-        self.parts.iter().copied().filter(|(_, part)| !is_tool_use(part))
+        self.parts().filter(|(_, part)| !is_tool_use(part))
     }
 
     pub(super) fn has_content(&self) -> bool {
@@ -25,16 +68,16 @@ impl<'a> Turn<'a> {
     }
 
     pub(super) fn calls(&self) -> Vec<&'a ToolCall> {
-        let calls = self.parts.iter().filter_map(|(_, part)| match &part.content {
-            Content::ToolCall(call) => Some(call),
+        let calls = self.parts().filter_map(|(_, part)| match &part.content {
+            Content::ToolCall(call) => Some(&**call),
             _ => None,
         });
         calls.collect()
     }
 
     pub(super) fn results(&self) -> Vec<&'a ToolResult> {
-        let results = self.parts.iter().filter_map(|(_, part)| match &part.content {
-            Content::ToolResult(result) => Some(result),
+        let results = self.parts().filter_map(|(_, part)| match &part.content {
+            Content::ToolResult(result) => Some(&**result),
             _ => None,
         });
         results.collect()
@@ -42,39 +85,17 @@ impl<'a> Turn<'a> {
 
     /// How often other content follows a call.
     pub(super) fn interruptions(&self) -> u64 {
-        self.parts.windows(2).filter(|it| is_tool_use(it[0].1) && !is_tool_use(it[1].1)).count()
-            as u64
+        let uses = || self.parts().map(|(_, part)| is_tool_use(part));
+        uses().zip(uses().skip(1)).filter(|&(before, after)| before && !after).count() as u64
+    }
+
+    fn parts(&self) -> impl Iterator<Item = (usize, &'a Part)> {
+        let (numbered, among) = (self.messages.iter().enumerate(), self.among);
+        let parts = numbered.flat_map(|(at, it)| it.parts.iter().map(move |part| (at, part)));
+        parts.filter(move |(_, part)| among.shows(part))
     }
 }
 
 fn is_tool_use(part: &Part) -> bool {
     matches!(part.content, Content::ToolCall(_) | Content::ToolResult(_))
-}
-
-pub(super) fn of<'a>(prompt: Prompt<'a>, messages: &'a [&'a Message]) -> Vec<Turn<'a>> {
-    let side = |message: &Message| match message.role {
-        Role::Tool => Role::User,
-        Role::Developer => Role::System,
-        role => role,
-    };
-    // Calls made by hosted code, and their results, go to that code and not to the model.
-    let mut unseen_calls = HashSet::new();
-    let mut is_shown = |part: &'a Part| match &part.content {
-        Content::Text(text) => !prompt.passed_on(text).is_empty(),
-        Content::Thought(_) => false,
-        Content::ToolCall(call) if hosted::is_called_by_code(part.extra.get("caller")) => {
-            unseen_calls.insert(&call.id);
-            false
-        }
-        Content::ToolResult(result) => !unseen_calls.contains(&result.call_id),
-        _ => true,
-    };
-    let mut turns = Vec::new();
-    for messages in messages.chunk_by(|a, b| side(a) == side(b)) {
-        let numbered = messages.iter().enumerate();
-        let parts = numbered.flat_map(|(at, it)| it.parts.iter().map(move |part| (at, part)));
-        let parts = parts.filter(|(_, part)| is_shown(part)).collect();
-        turns.push(Turn { role: side(messages[0]), messages, parts });
-    }
-    turns
 }

@@ -89,7 +89,9 @@ fn result(billing: Billing, result: &ToolResult, tally: &mut Tally) {
     let before = tally.tokens();
     let name = result.name.as_deref().unwrap_or_default();
     let response = match result.parts.first().map(|part| &part.content) {
-        Some(Content::Json(value)) if value.is_object() && !result.is_error => Cow::Borrowed(value),
+        Some(Content::Json(value)) if value.is_object() && !result.is_error => {
+            Cow::Borrowed(&**value)
+        }
         _ if billing.translator == Translator::None => Cow::Owned(json!({})),
         _ => Cow::Owned(wrapped(billing.translator, result)),
     };

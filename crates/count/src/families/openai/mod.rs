@@ -135,7 +135,10 @@ pub(super) fn completion(request: &Request, tally: &mut Tally) {
     for content in request.contents() {
         match content {
             Content::Text(text) => _ = tally.text(Share::Messages, text),
-            Content::Other { kind, value: Value::Array(ids) } if kind == "tokens" => {
+            Content::Other { kind, value }
+                if kind == "tokens"
+                    && let Some(ids) = value.as_array() =>
+            {
                 tally.fixed(Share::Messages, ids.len() as u64);
             }
             _ => tally.unseen("a completion holds a part that is not text"),

@@ -51,7 +51,9 @@ pub(super) fn request(top: &mut Object<'_>, body: &Body) -> Parsed<Request> {
 fn prompt(json: Json<'_>) -> Parsed<Message> {
     let parts = settings::inputs(json)?.into_iter().map(|input| match input {
         EmbeddingInput::Text(text) => Content::Text(text),
-        EmbeddingInput::Tokens(ids) => Content::Other { kind: "tokens".into(), value: ids.into() },
+        EmbeddingInput::Tokens(ids) => {
+            Content::Other { kind: "tokens".into(), value: Box::new(ids.into()) }
+        }
     });
     Ok(Message::new(Role::User, parts))
 }
@@ -115,16 +117,16 @@ fn parts(json: Json<'_>, body: &Body) -> Parsed<Vec<Part>> {
         Ok(Some(match kind {
             "text" | "refusal" => Content::Text(part.need(kind, Json::string)?),
             "thinking" => content::thought(part.need(kind, thinking_chunks)?),
-            "image_url" => Content::Media(linked(MediaKind::Image, part, kind, body)?),
-            "audio_url" => Content::Media(linked(MediaKind::Audio, part, kind, body)?),
-            "video_url" => Content::Media(linked(MediaKind::Video, part, kind, body)?),
-            "document_url" => Content::Media(Media {
+            "image_url" => Content::from(linked(MediaKind::Image, part, kind, body)?),
+            "audio_url" => Content::from(linked(MediaKind::Audio, part, kind, body)?),
+            "video_url" => Content::from(linked(MediaKind::Video, part, kind, body)?),
+            "document_url" => Content::from(Media {
                 name: part.string("document_name")?,
                 ..linked(MediaKind::Document, part, kind, body)?
             }),
-            "input_audio" => Content::Media(fields::audio(part, body)?),
+            "input_audio" => Content::from(fields::audio(part, body)?),
             "file" if part.has(kind) => {
-                Content::Media(part.need_within(kind, |file| fields::file(file, body))?)
+                Content::from(part.need_within(kind, |file| fields::file(file, body))?)
             }
             _ => return Ok(None),
         }))

@@ -89,7 +89,7 @@ fn reasoning(fields: &mut Object<'_>) -> Parsed<Content> {
     let texts: Vec<_> = pieces.iter().filter_map(|piece| piece.peek_str("text")).collect();
     let text = texts.join("\n\n");
     let encrypted = fields.string("encrypted_content")?;
-    Ok(Content::Thought(Thought { text, signature: None, encrypted }))
+    Ok(Content::from(Thought { text, signature: None, encrypted }))
 }
 
 fn parts(json: Json<'_>, body: &Body) -> Parsed<Vec<Part>> {
@@ -99,12 +99,12 @@ fn parts(json: Json<'_>, body: &Body) -> Parsed<Vec<Part>> {
                 Content::Text(part.need("text", Json::string)?)
             }
             "refusal" => Content::Text(part.need(kind, Json::string)?),
-            "input_image" => Content::Media(Media {
+            "input_image" => Content::from(Media {
                 detail: part.string("detail")?,
                 ..fields::url_or_id(MediaKind::Image, part, "image_url", body)?
             }),
-            "input_file" => Content::Media(fields::file(part, body)?),
-            "input_audio" => Content::Media(fields::audio(part, body)?),
+            "input_file" => Content::from(fields::file(part, body)?),
+            "input_audio" => Content::from(fields::audio(part, body)?),
             _ => return Ok(None),
         }))
     })
