@@ -10,7 +10,7 @@ mod tests;
 mod wav;
 
 use std::{
-    cell::{Cell, RefCell},
+    cell::RefCell,
     collections::HashMap,
     io::{BufRead, Seek},
     panic::{AssertUnwindSafe, catch_unwind},
@@ -66,8 +66,8 @@ pub(crate) struct Page {
 #[derive(Default)]
 pub(crate) struct Measurements {
     known: RefCell<HashMap<*const Media, Rc<Measured>>>,
-    /// The bytes that its PDFs have unpacked to. They share a limit, or many would multiply it.
-    unpacked: Cell<usize>,
+    #[cfg(feature = "pdf")]
+    effort: RefCell<pdf::Effort>,
 }
 
 impl Measurements {
@@ -75,55 +75,55 @@ impl Measurements {
         if let Some(known) = self.known.borrow().get(&std::ptr::from_ref(media)) {
             return Ok(Rc::clone(known));
         }
-        let measured = Rc::new(measure(media, &self.unpacked)?);
+        let measured = Rc::new(self.measure(media)?);
         self.known.borrow_mut().insert(media, Rc::clone(&measured));
         Ok(measured)
     }
-}
 
-fn measure(media: &Media, unpacked: &Cell<usize>) -> Result<Measured> {
-    Ok(match &media.source {
-        MediaSource::Inline(data) => {
-            let file = Decoded::new(data.as_str());
-            let bytes = file.len();
-            // The parsers are other people's, and a damaged file must not end the caller's thread.
-            let measured = catch_unwind(AssertUnwindSafe(|| identify(file, unpacked)));
-            measured.unwrap_or(Ok(None))?.unwrap_or(Measured::Unreadable { bytes })
-        }
-        MediaSource::Text(text) => Measured::Text(text.clone()),
-        MediaSource::Url(_) | MediaSource::File(_) => Measured::Remote,
-    })
-}
+    fn measure(&self, media: &Media) -> Result<Measured> {
+        Ok(match &media.source {
+            MediaSource::Inline(data) => {
+                let file = Decoded::new(data.as_str());
+                let bytes = file.len();
+                // The parsers are other people's, and a damaged file must not end the caller's thread.
+                let measured = catch_unwind(AssertUnwindSafe(|| self.identify(file)));
+                measured.unwrap_or(Ok(None))?.unwrap_or(Measured::Unreadable { bytes })
+            }
+            MediaSource::Text(text) => Measured::Text(text.clone()),
+            MediaSource::Url(_) | MediaSource::File(_) => Measured::Remote,
+        })
+    }
 
-#[cfg_attr(not(feature = "pdf"), allow(unused_variables))]
-fn identify(mut file: Decoded, unpacked: &Cell<usize>) -> Result<Option<Measured>> {
-    let Ok(head) = file.fill_buf() else { return Ok(None) };
-    let is_wav = head.get(8..12) == Some(b"WAVE") && matches!(&head[..4], b"RIFF" | b"RF64");
-    // Readers take a PDF whose marker is anywhere in the first kilobyte.
-    let is_pdf = memchr::memmem::find(&head[..head.len().min(1024)], b"%PDF-").is_some();
-    let is_text = !head.iter().any(|byte| matches!(byte, 0..=6 | 14..=25));
-    if is_wav {
-        return Ok(wav::seconds(&mut file).map(|seconds| Measured::Audio { seconds }));
-    }
-    if is_pdf {
-        #[cfg(feature = "pdf")]
-        if let Ok(bytes) = file.read_all() {
-            return Ok(pdf::pages(bytes, unpacked)?.map(|pages| Measured::Pdf { pages }));
+    fn identify(&self, mut file: Decoded) -> Result<Option<Measured>> {
+        let Ok(head) = file.fill_buf() else { return Ok(None) };
+        let is_wav = head.get(8..12) == Some(b"WAVE") && matches!(&head[..4], b"RIFF" | b"RF64");
+        // Readers take a PDF whose marker is anywhere in the first kilobyte.
+        let is_pdf = memchr::memmem::find(&head[..head.len().min(1024)], b"%PDF-").is_some();
+        let is_text = !head.iter().any(|byte| matches!(byte, 0..=6 | 14..=25));
+        if is_wav {
+            return Ok(wav::seconds(&mut file).map(|seconds| Measured::Audio { seconds }));
         }
-        return Ok(None);
+        if is_pdf {
+            #[cfg(feature = "pdf")]
+            if let Ok(bytes) = file.read_all() {
+                let pages = pdf::pages(bytes, &mut self.effort.borrow_mut())?;
+                return Ok(pages.map(|pages| Measured::Pdf { pages }));
+            }
+            return Ok(None);
+        }
+        if is_text && let Some(text) = text(&mut file) {
+            return Ok(Some(text));
+        }
+        if file.rewind().is_ok()
+            && let Ok(size) = imagesize::reader_size(&mut file)
+        {
+            return Ok(image(size));
+        }
+        #[cfg(feature = "audio-video")]
+        return Ok(container::measure(file));
+        #[cfg(not(feature = "audio-video"))]
+        Ok(None)
     }
-    if is_text && let Some(text) = text(&mut file) {
-        return Ok(Some(text));
-    }
-    if file.rewind().is_ok()
-        && let Ok(size) = imagesize::reader_size(&mut file)
-    {
-        return Ok(image(size));
-    }
-    #[cfg(feature = "audio-video")]
-    return Ok(container::measure(file));
-    #[cfg(not(feature = "audio-video"))]
-    Ok(None)
 }
 
 fn text(file: &mut Decoded) -> Option<Measured> {

@@ -1,20 +1,18 @@
-use std::cell::Cell;
-
 use base64::{Engine, engine::general_purpose::STANDARD};
 use willfit_core::{Media, MediaKind, MediaSource, Result};
 
-use super::{Measured, measure};
+use super::{Measured, Measurements};
 
 fn measured(bytes: &[u8]) -> Result<Measured> {
-    measured_after(bytes, &Cell::new(0))
+    measured_after(bytes, &Measurements::default())
 }
 
 /// Declares every file to be a PNG, which must make no difference.
-fn measured_after(bytes: &[u8], unpacked: &Cell<usize>) -> Result<Measured> {
+fn measured_after(bytes: &[u8], earlier: &Measurements) -> Result<Measured> {
     let mut media =
         Media::new(MediaKind::Image, MediaSource::Inline(STANDARD.encode(bytes).into()));
     media.mime = Some("image/png".into());
-    measure(&media, unpacked)
+    earlier.measure(&media)
 }
 
 fn unreadable(bytes: &[u8]) -> bool {
@@ -71,21 +69,26 @@ fn an_mp3_of_varying_bit_rate_with_no_header_is_measured_by_its_frames() {
 mod pdf {
     use willfit_core::Error;
 
-    use super::{Cell, Measured, measured, measured_after};
+    use super::{Measured, Measurements, measured, measured_after};
     use crate::media::Page;
 
-    /// A file with no table of offsets, whose A4 pages all draw `content`. `/X` is `form`.
     fn pdf(pages: usize, content: &str, form: &str) -> Vec<u8> {
+        let resources = "/XObject<</X 4 0 R>>";
+        file(pages, resources, &stream("", content), &stream("/Subtype/Form", form))
+    }
+
+    fn stream(keys: &str, content: &str) -> String {
+        format!("<<{keys}/Length {}>>stream\n{content}\nendstream", content.len())
+    }
+
+    /// A file with no table of offsets, whose A4 pages all draw `content`. Object 4 is `other`.
+    fn file(pages: usize, resources: &str, content: &str, other: &str) -> Vec<u8> {
         let kids: String = (0..pages).map(|page| format!("{} 0 R ", page + 5)).collect();
-        let stream =
-            |keys, it: &str| format!("<<{keys}/Length {}>>stream\n{it}\nendstream", it.len());
         let mut objects = vec![
             "<</Type/Catalog/Pages 2 0 R>>".to_owned(),
-            format!(
-                "<</Type/Pages/Kids[{kids}]/MediaBox[0 0 595 842]/Resources<</XObject<</X 4 0 R>>>>>>"
-            ),
-            stream("", content),
-            stream("/Subtype/Form", form),
+            format!("<</Type/Pages/Kids[{kids}]/MediaBox[0 0 595 842]/Resources<<{resources}>>>>"),
+            content.to_owned(),
+            other.to_owned(),
         ];
         objects.resize(pages + 4, "<</Type/Page/Parent 2 0 R/Contents 3 0 R>>".into());
         let body: String =
@@ -117,11 +120,106 @@ mod pdf {
         assert_eq!(measured(&pdf(1, &content, "")), Ok(pages(1, "after")));
     }
 
+    /// A request that has room for only so many more bytes and steps.
+    fn nearly_spent(bytes: usize, steps: usize) -> Measurements {
+        let earlier = Measurements::default();
+        earlier.effort.borrow_mut().bytes = (256 << 20) - bytes;
+        earlier.effort.borrow_mut().steps = 20_000_000 - steps;
+        earlier
+    }
+
+    /// The unit of the limit that `file` passes where 100,000 bytes and 10,000 steps are left.
+    fn limit_passed(file: &[u8]) -> Option<&'static str> {
+        match measured_after(file, &nearly_spent(100_000, 10_000)) {
+            Err(Error::TooLarge { unit, .. }) => Some(unit),
+            _ => None,
+        }
+    }
+
+    /// A page that writes the code 0x0041 in each of so many fonts.
+    fn with_fonts(count: usize, keys: &str, other: &str) -> Vec<u8> {
+        let fonts: String = (0..count).map(|at| format!("/F{at}<</Type/Font{keys}>>")).collect();
+        let content: String = (0..count).map(|at| format!("/F{at} 9 Tf <0041> Tj\n")).collect();
+        file(1, &format!("/Font<<{fonts}>>"), &stream("", &content), other)
+    }
+
     #[test]
     fn the_files_of_a_request_share_the_limit_on_what_they_unpack_to() {
-        let (file, unpacked) = (pdf(1, &" ".repeat(600), ""), Cell::new((256 << 20) - 1000));
-        assert_eq!(measured_after(&file, &unpacked), Ok(pages(1, "")));
-        assert!(matches!(measured_after(&file, &unpacked), Err(Error::TooLarge { .. })));
+        let (file, earlier) = (pdf(1, &" ".repeat(600), ""), nearly_spent(1000, 1000));
+        assert_eq!(measured_after(&file, &earlier), Ok(pages(1, "")));
+        assert!(matches!(measured_after(&file, &earlier), Err(Error::TooLarge { .. })));
+    }
+
+    #[test]
+    fn what_is_shared_or_thrown_away_counts_each_time_it_is_unpacked() {
+        let blanks = format!("{}>", "20".repeat(10_000));
+        let twice_packed = stream("/Filter[/ASCIIHexDecode/ASCIIHexDecode]", &blanks);
+        let objects = stream("/Type/ObjStm/N 1/First 4", &format!("9 0 1{}", " ".repeat(200_000)));
+        let widths = format!("[{}]", "1 ".repeat(500));
+        let same_widths = format!("/DescendantFonts[<</W[{}]>>]", "0 4 0 R ".repeat(20));
+        let differences = format!("<</Differences[{}]>>", "0/a ".repeat(250));
+        for (case, file) in [
+            ("filters", file(20, "", &twice_packed, "null")),
+            ("empty streams", file(1, "", &format!("[{}]", "4 0 R ".repeat(500)), &stream("", ""))),
+            ("objects", file(1, "", &stream("", ""), &objects)),
+            ("widths", with_fonts(1, &same_widths, &widths)),
+            ("differences", with_fonts(20, "/Encoding 4 0 R", &differences)),
+        ] {
+            assert_eq!(limit_passed(&file), Some("bytes"), "{case}");
+        }
+    }
+
+    #[test]
+    fn short_operations_and_packed_offsets_count_by_their_number() {
+        let offsets = |keys| file(1, "", &stream("", ""), &stream(keys, ""));
+        for file in [
+            pdf(1, &"q Q\n".repeat(6000), ""),
+            offsets("/Type/XRef/Size 20000"),
+            offsets("/Type/XRef/Size 9/Index[0 6000 7000 6000]"),
+        ] {
+            assert_eq!(limit_passed(&file), Some("values and operations"));
+        }
+        assert_eq!(limit_passed(&offsets("/Type/XRef/Size 20000/Index[19999 1]")), None);
+    }
+
+    #[test]
+    fn fonts_with_the_same_table_of_characters_pay_for_it_once() {
+        let table = "/CIDInit /ProcSet findresource begin 12 dict begin begincmap\n\
+            /CMapType 2 def\n1 begincodespacerange\n<0000> <FFFF>\nendcodespacerange\n\
+            1 beginbfrange\n<0000> <FFFF> <0020>\nendbfrange\n\
+            endcmap CMapName currentdict /CMap defineresource pop end end";
+        let keys = "/Subtype/Type0/DescendantFonts[<<>>]/Encoding/Identity-H/ToUnicode 4 0 R";
+        let file = with_fonts(9, keys, &stream("", table));
+        assert_eq!(measured_after(&file, &nearly_spent(3 << 20, 1000)), Ok(pages(1, "aaaaaaaaa")));
+        assert_eq!(limit_passed(&file), Some("bytes"));
+    }
+
+    #[test]
+    fn a_stream_is_read_though_its_length_comes_later() {
+        let content = "<</Length 4 0 R>>stream\n(late) Tj\nendstream";
+        assert_eq!(measured(&file(1, "", content, "9.0")), Ok(pages(1, "late")));
+    }
+
+    #[test]
+    fn streams_that_overlap_pay_for_their_copies() {
+        let start = |id| format!("endobj\n{id} 0 obj\n<</Length 4 0 R>>stream\n");
+        let starts: String = (10..30).map(start).collect();
+        let length = format!("20000.0\n{starts}{}\nendstream", " ".repeat(20_000));
+        let mut file = file(1, "", &stream("", ""), &length);
+        // A table of offsets, as nothing else finds an object inside a stream.
+        let (at, text) = (file.len(), String::from_utf8(file.clone()).unwrap());
+        let offset = |id| text.find(&format!("\n{id} 0 obj")).map(|it| it + 1);
+        let row = |id| Some(format!("{id} 1\n{:010} 00000 n \n", offset(id)?));
+        let rows: String = (1..30).filter_map(row).collect();
+        let trailer = format!("trailer<</Size 30/Root 1 0 R>>\nstartxref\n{}\n%%EOF", at + 1);
+        file.extend(format!("\nxref\n{rows}{trailer}").bytes());
+        assert_eq!(limit_passed(&file), Some("bytes"));
+    }
+
+    #[test]
+    fn one_huge_object_is_refused_before_it_is_parsed() {
+        let file = file(1, "", &stream("", ""), &format!("[{}]", "0 ".repeat(8 << 20)));
+        assert!(matches!(measured(&file), Err(Error::TooLarge { limit: 16_777_216, .. })));
     }
 
     #[test]

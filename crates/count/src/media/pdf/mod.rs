@@ -1,31 +1,27 @@
 //! The pages of a PDF, with their sizes and text.
 
+mod effort;
 mod font;
 mod lines;
 mod load;
 mod text;
 
-use std::cell::Cell;
-
-use lopdf::{DecompressError, Dictionary, Document, LoadOptions, Object};
+use lopdf::{Dictionary, Document, LoadOptions, Object};
 use willfit_core::{Error, Result};
 
+pub(super) use self::effort::Effort;
 use self::{load::load, text::Extractor};
 use super::Page;
 
 /// Five times what the most generous provider takes.
 const MOST_PAGES: usize = 5000;
-/// For the page contents and font tables of all of a request's files. Images are never unpacked.
-const MOST_BYTES: usize = 256 << 20;
-/// For one stream of objects or one font table, which take far more room once parsed.
-const MOST_TABLE_BYTES: usize = 16 << 20;
 /// The deepest nesting of page trees and forms that is followed.
 const DEEPEST: usize = 32;
 const US_LETTER: (f64, f64) = (612.0, 792.0);
 
 /// The pages, or `None` if the file is damaged or needs a password.
-pub(super) fn pages(mut bytes: Vec<u8>, unpacked: &Cell<usize>) -> Result<Option<Vec<Page>>> {
-    if let Some(pages) = read(load(&bytes, LoadOptions::default())?, unpacked)? {
+pub(super) fn pages(mut bytes: Vec<u8>, effort: &mut Effort) -> Result<Option<Vec<Page>>> {
+    if let Some(pages) = read(load(&bytes, LoadOptions::default(), effort)?, effort)? {
         return Ok(Some(pages));
     }
     // Providers take files whose table of offsets is wrong. lopdf rebuilds it from the objects
@@ -33,15 +29,16 @@ pub(super) fn pages(mut bytes: Vec<u8>, unpacked: &Cell<usize>) -> Result<Option
     for at in memchr::memmem::find_iter(&bytes, b"endobj ").collect::<Vec<_>>() {
         bytes[at + "endobj".len()] = b'\n';
     }
-    read(load(&bytes, LoadOptions { force_reconstruct: true, ..LoadOptions::default() })?, unpacked)
+    let rebuilding = LoadOptions { force_reconstruct: true, ..LoadOptions::default() };
+    read(load(&bytes, rebuilding, effort)?, effort)
 }
 
-fn read(document: Option<Document>, unpacked: &Cell<usize>) -> Result<Option<Vec<Page>>> {
+fn read(document: Option<Document>, effort: &mut Effort) -> Result<Option<Vec<Page>>> {
     let Some(document) = document else { return Ok(None) };
     if document.page_iter().nth(MOST_PAGES).is_some() {
         return Err(Error::TooLarge { what: "a PDF", limit: MOST_PAGES as u64, unit: "pages" });
     }
-    let mut extractor = Extractor::new(&document, unpacked);
+    let mut extractor = Extractor::new(&document, effort);
     let mut pages = Vec::new();
     for id in document.page_iter() {
         let Ok(page) = document.get_dictionary(id) else { return Ok(None) };
@@ -51,20 +48,6 @@ fn read(document: Option<Document>, unpacked: &Cell<usize>) -> Result<Option<Vec
         pages.push(Page { width, height, text });
     }
     Ok((!pages.is_empty()).then_some(pages))
-}
-
-/// Tells data that unpacks to more than `limit`, which is an error, from damaged data.
-fn readable<T>(outcome: lopdf::Result<T>, limit: usize) -> Result<Option<T>> {
-    match outcome {
-        Err(lopdf::Error::Decompress(DecompressError::MemoryLimitExceeded { .. })) => {
-            Err(too_large(limit))
-        }
-        outcome => Ok(outcome.ok()),
-    }
-}
-
-fn too_large(limit: usize) -> Error {
-    Error::TooLarge { what: "the unpacked PDF content", limit: limit as u64, unit: "bytes" }
 }
 
 fn size(document: &Document, page: &Dictionary) -> Option<(f64, f64)> {

@@ -3,7 +3,7 @@
 //! lopdf's own `extract_text` skips forms, which hold all the text of many files, joins the last
 //! word of a line to the first of the next, and parses every font anew for each page.
 
-use std::{cell::Cell, collections::HashMap, rc::Rc};
+use std::rc::Rc;
 
 use lopdf::{
     Dictionary, Document, Object, ObjectId, Stream,
@@ -12,27 +12,22 @@ use lopdf::{
 use willfit_core::Result;
 
 use super::{
-    DEEPEST, MOST_BYTES, MOST_TABLE_BYTES,
-    font::{Font, number},
+    DEEPEST,
+    effort::{Effort, MOST_BYTES},
+    font::{Font, Fonts, number},
     lines::{Lines, Matrix},
-    readable, too_large,
 };
 
-/// What opening a stream is charged at the least, so that forms that draw forms come to an end.
-const STREAM_COST: usize = 256;
-/// The bytes that a glyph's width takes in memory.
-const WIDTH_COST: usize = 16;
 /// The most bytes of drawing operations that are parsed in one go.
 const STRETCH: usize = 1 << 20;
 
 pub(super) struct Extractor<'a> {
     document: &'a Document,
-    fonts: HashMap<*const Dictionary, Rc<Font<'a>>>,
+    fonts: Fonts<'a>,
     /// The forms that are being drawn, outermost first.
     forms: Vec<*const Stream>,
     lines: Lines,
-    /// The bytes that have been unpacked or written.
-    spent: &'a Cell<usize>,
+    effort: &'a mut Effort,
 }
 
 /// The part of the graphics state that places text.
@@ -54,21 +49,28 @@ impl Pen<'_> {
 }
 
 impl<'a> Extractor<'a> {
-    pub(super) fn new(document: &'a Document, spent: &'a Cell<usize>) -> Self {
-        Self { document, fonts: HashMap::new(), forms: Vec::new(), lines: Lines::default(), spent }
+    pub(super) fn new(document: &'a Document, effort: &'a mut Effort) -> Self {
+        let fonts = Fonts::new(document);
+        Self { document, fonts, forms: Vec::new(), lines: Lines::default(), effort }
     }
 
-    /// The text of a page, or `None` if its content is missing or cannot be unpacked.
+    /// The text of a page, or `None` if its content is missing.
     pub(super) fn page(
         &mut self,
         id: ObjectId,
         resources: Option<&'a Dictionary>,
     ) -> Result<Option<String>> {
-        if !self.document.get_page_contents(id).into_iter().all(|id| self.document.has_object(id)) {
-            return Ok(None);
+        let mut content = Vec::new();
+        for id in self.document.get_page_contents(id) {
+            self.effort.step(1)?;
+            let Ok(object) = self.document.get_object(id) else { return Ok(None) };
+            if let Object::Stream(stream) = object {
+                let unpacked = self.effort.unpack(stream, MOST_BYTES)?;
+                // Some writers name a filter that they have not applied.
+                content.extend_from_slice(unpacked.as_ref().unwrap_or(&stream.content));
+                content.push(b'\n');
+            }
         }
-        let content = self.document.get_page_content_with_limit(id, self.room());
-        let Some(content) = readable(content, MOST_BYTES)? else { return Ok(None) };
         let (one, font) = (Matrix::IDENTITY, Rc::default());
         let pen =
             Pen { page: one, line: one, run: one, font, size: 1.0, leading: 0.0, spacing: 0.0 };
@@ -82,9 +84,9 @@ impl<'a> Extractor<'a> {
         resources: Option<&'a Dictionary>,
         mut pen: Pen<'a>,
     ) -> Result<()> {
-        self.spend(content.len().max(STREAM_COST))?;
         let mut saved = Vec::new();
         for operation in operations(content) {
+            self.effort.step(1)?;
             let operands = operation.operands.as_slice();
             let at = |at| operands.get(at).map_or(0.0, number);
             match operation.operator.as_str() {
@@ -102,7 +104,10 @@ impl<'a> Extractor<'a> {
                 "Tc" => pen.spacing = at(0),
                 "Tf" => {
                     pen.size = at(1);
-                    pen.font = self.font(self.resource(resources, b"Font", operands))?;
+                    pen.font = match self.resource(resources, b"Font", operands) {
+                        Some(Object::Dictionary(font)) => self.fonts.get(font, self.effort)?,
+                        _ => Rc::default(),
+                    };
                 }
                 "Tj" | "TJ" => self.show(operands, &mut pen)?,
                 "T*" | "'" | "\"" => {
@@ -126,7 +131,7 @@ impl<'a> Extractor<'a> {
             match item {
                 Object::String(codes, _) => {
                     let text = pen.font.text(codes);
-                    self.spend(text.len())?;
+                    self.effort.spend(text.len())?;
                     let spacing = pen.spacing * text.chars().count() as f32;
                     let width = pen.font.width(codes) * pen.size + spacing;
                     self.lines.write(&text, pen.run.then(pen.page), pen.size, width);
@@ -151,31 +156,13 @@ impl<'a> Extractor<'a> {
         {
             return Ok(());
         }
-        if let Some(content) = readable(form.get_plain_content_with_limit(self.room()), MOST_BYTES)?
-        {
+        if let Some(content) = self.effort.unpack(form, MOST_BYTES)? {
             let own = self.document.get_dict_in_dict(&form.dict, b"Resources").ok();
             self.forms.push(form);
             self.draw(&content, own.or(outer), pen.clone())?;
             self.forms.pop();
         }
         Ok(())
-    }
-
-    fn font(&mut self, font: Option<&'a Object>) -> Result<Rc<Font<'a>>> {
-        let Some(Object::Dictionary(font)) = font else { return Ok(Rc::default()) };
-        if let Some(known) = self.fonts.get(&std::ptr::from_ref(font)) {
-            return Ok(known.clone());
-        }
-        // Any number of fonts can share one table, and each parses it again.
-        if let Ok(Object::Stream(table)) = font.get_deref(b"ToUnicode", self.document) {
-            let table = table.get_plain_content_with_limit(MOST_TABLE_BYTES);
-            self.spend(readable(table, MOST_TABLE_BYTES)?.map_or(0, |table| table.len()))?;
-        }
-        let encoding = font.get_font_encoding_with_limit(self.document, MOST_TABLE_BYTES);
-        let parsed = Rc::new(Font::new(self.document, font, readable(encoding, MOST_TABLE_BYTES)?));
-        self.spend(parsed.entries() * WIDTH_COST)?;
-        self.fonts.insert(font, Rc::clone(&parsed));
-        Ok(parsed)
     }
 
     /// The resource of that kind which the first operand names.
@@ -187,15 +174,6 @@ impl<'a> Extractor<'a> {
     ) -> Option<&'a Object> {
         let named = self.document.get_dict_in_dict(resources?, kind).ok()?;
         named.get_deref(operands.first()?.as_name().ok()?, self.document).ok()
-    }
-
-    fn spend(&mut self, bytes: usize) -> Result<()> {
-        self.spent.update(|spent| spent.saturating_add(bytes));
-        if self.spent.get() > MOST_BYTES { Err(too_large(MOST_BYTES)) } else { Ok(()) }
-    }
-
-    fn room(&self) -> usize {
-        MOST_BYTES.saturating_sub(self.spent.get())
     }
 }
 
