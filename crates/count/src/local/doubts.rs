@@ -65,6 +65,7 @@ fn messages(chat: &Chat, tally: &mut Tally) {
         let kept = last.thoughts.iter().map(|it| tally.measure(it).high).sum::<u64>();
         tally.doubt(8, kept + 48, "servers differ in how they continue an assistant's message");
     }
+    let mut usual = None;
     for turn in &chat.turns {
         let Turn { role, texts, thoughts, calls, name, .. } = turn;
         if texts.len() > 1 && (habits.takes_parts || !is_llama_cpp) {
@@ -75,7 +76,7 @@ fn messages(chat: &Chat, tally: &mut Tally) {
         if *role == Role::Developer && !is_llama_cpp {
             // A template may drop a role that it does not know, and write its own system text.
             let own = texts.iter().map(|it| tally.measure(it).high).sum::<u64>() + 48;
-            let usual = chat.smallest(&[], tally);
+            let usual = *usual.get_or_insert_with(|| chat.smallest(&[], tally));
             tally.doubt(own, usual, "servers differ in how they treat the developer's role");
         }
         if *role == Role::Tool && habits.names_results {

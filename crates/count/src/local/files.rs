@@ -15,7 +15,7 @@ use super::{jinja::Fault, template::Template};
 
 const TOKENIZER: &str = "tokenizer.json";
 /// The largest published `tokenizer_config.json` has little over 1 MB.
-const MAX_SETTINGS_BYTES: u64 = 32 << 20;
+const MAX_SETTINGS_BYTES: u64 = 8 << 20;
 
 pub(super) struct Files {
     pub(super) tokenizer: OwnTokenizer,

@@ -24,6 +24,8 @@ const KEPT: &str = "#kept";
 const MAX_DEPTH: usize = 144;
 /// What a unit of fuel pays for, and what one item of a list is taken to weigh.
 const FUEL_BYTES: usize = 64;
+/// However large the request, a run makes no more than a gibibyte.
+const MAX_FUEL: usize = 1 << 24;
 /// The backstop for steps that are slower than their fuel implies.
 const TIME: Duration = Duration::from_secs(10);
 
@@ -39,9 +41,9 @@ impl Budget {
     /// For a request of `items` messages and tools, with `bytes` of text.
     pub(in crate::local) fn new(items: usize, bytes: usize) -> Self {
         // Some published templates scan or copy the whole conversation for each message.
-        let rescans = items.saturating_mul(items * 16 + bytes / 16).min(1 << 24);
+        let rescans = items.saturating_mul(items * 16 + bytes / 16).min(MAX_FUEL);
         Self {
-            fuel: 500_000 + items * 1000 + bytes * 2 + rescans,
+            fuel: (500_000 + items * 1000 + bytes * 2 + rescans).min(MAX_FUEL),
             bytes: (1 << 20) + items * 1024 + bytes * 16,
         }
     }
@@ -156,4 +158,9 @@ fn with_guard(instruction: I<'_>) -> Vec<I<'_>> {
         _ => false,
     };
     std::iter::once(instruction).chain(is_weighed.then(|| filter(BUILT))).collect()
+}
+
+#[test]
+fn a_large_request_does_not_buy_unbounded_memory() {
+    assert_eq!(Budget::new(1_000_000, 256 << 20).fuel * FUEL_BYTES, 1 << 30);
 }

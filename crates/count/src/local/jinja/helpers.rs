@@ -3,12 +3,12 @@
 use std::{fmt::Write, sync::LazyLock};
 
 use minijinja::{
-    Environment, Error, ErrorKind, State, Value,
-    value::{Kwargs, ValueKind},
+    Environment, Error, ErrorKind, State, Value, filters,
+    value::{Kwargs, StringInput, ValueKind},
 };
 use minijinja_contrib::pycompat;
 
-use super::guard::pay;
+use super::{guard::pay, source::ONE};
 use crate::json::Style;
 
 /// The kind of error that `raise_exception` gives. The engine never does, as it loads no files.
@@ -26,7 +26,9 @@ pub(super) fn environment() -> Environment<'static> {
         environment.set_unknown_method_callback(method);
         environment.remove_global("debug");
         environment.remove_filter("pprint");
+        environment.add_global(ONE, 1);
         environment.add_filter("tojson", tojson);
+        environment.add_filter("trim", trim);
         environment.add_function("strftime_now", strftime_now);
         environment.add_function("raise_exception", |message: String| {
             Err::<(), _>(Error::new(RAISED, message))
@@ -52,7 +54,21 @@ fn method(state: &mut State, value: &Value, name: &str, args: &[Value]) -> Resul
         let widest = numbers.filter_map(|it| it.parse::<usize>().ok()).max().unwrap_or(0);
         pay(state, pattern.matches('{').count().saturating_mul(longest.max(widest)))?;
     }
+    if let (Some(text), "strip" | "lstrip" | "rstrip", [set]) = (value.as_str(), name, args) {
+        pay_to_strip(state, text, set.as_str())?;
+    }
     pycompat::unknown_method_callback(state, value, name, args)
+}
+
+fn trim(state: &State, value: &Value, set: Option<&str>) -> Result<Value, Error> {
+    let text = StringInput::new(state, value)?;
+    pay_to_strip(state, text.as_str(), set)?;
+    Ok(filters::trim(text, set.map(Into::into)))
+}
+
+/// Each character of `text` may be looked for in all of `set`. The usual sets go free.
+fn pay_to_strip(state: &State, text: &str, set: Option<&str>) -> Result<(), Error> {
+    pay(state, text.len().saturating_mul(set.map_or(0, str::len) / 16))
 }
 
 /// Python's `json.dumps`, which unlike Jinja's own filter escapes no HTML and sorts no keys.

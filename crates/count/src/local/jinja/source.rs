@@ -11,8 +11,10 @@ const MAX_BYTES: usize = 256 << 10;
 // The compiler recurses once for each operator of a tag, and for each `elif` of a chain.
 const MAX_TAG_TOKENS: usize = 400;
 const MAX_ELIFS: usize = 200;
-/// The compiler works out products of constants, and nested ones grow exponentially.
-const PRODUCT_TOKENS: usize = MAX_TAG_TOKENS / 5;
+
+/// A global whose value is 1. The compiler works out constants with no limit on the work, and
+/// `[0] * 99999999` is one, so each product gets a factor that is not.
+pub(super) const ONE: &str = "_one";
 
 pub(super) fn syntax() -> Result<SyntaxConfig, Error> {
     SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build()
@@ -26,7 +28,7 @@ pub(super) fn prepare(source: &str) -> Result<String, Error> {
     }
     let source = source.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     let (mut prepared, mut copied) = (String::new(), 0);
-    let (mut in_tag, mut elifs, mut is_keyword) = (0, 0, false);
+    let (mut in_tag, mut elifs, mut is_keyword, mut is_argument) = (0, 0, false, false);
     for token in tokenize(&source, false, syntax()?) {
         let (token, span) = token?;
         match token {
@@ -37,13 +39,18 @@ pub(super) fn prepare(source: &str) -> Result<String, Error> {
                 prepared.push_str(if tag == "generation" { "if true" } else { "endif" });
                 copied = span.end_offset as usize;
             }
-            Token::Mul => in_tag += PRODUCT_TOKENS,
+            Token::Mul if !is_argument => {
+                prepared.extend([&source[copied..span.end_offset as usize], ONE, "*"]);
+                copied = span.end_offset as usize;
+                in_tag += 3;
+            }
             _ => in_tag += 1,
         }
         if in_tag > MAX_TAG_TOKENS || elifs > MAX_ELIFS {
             return refuse(format!("it is too complex at line {}", span.start_line));
         }
         is_keyword = matches!(token, Token::BlockStart);
+        is_argument = matches!(token, Token::ParenOpen | Token::Comma);
     }
     Ok(prepared + &source[copied..])
 }

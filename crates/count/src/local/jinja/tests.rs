@@ -36,6 +36,11 @@ fn templates_render_as_in_python() {
             "{% set ns = namespace(l=[]) %}{% for n in [1, 2] %}{% set ns.l = ns.l + [n * 2] %}{% endfor %}{{ ns.l }}",
             "[2, 4]",
         ),
+        (
+            "{{ 7 // 2 * 2 ** 2 }} {{ 2*'ab' }} {{ [0] * -1 }} {{ range(*[1, 3]) | list }}",
+            "12 abab [] [1, 2]",
+        ),
+        ("{{ ' a ' | trim }}{{ 'xbx' | trim('x') }}{{ 1 | trim }}{{ absent | trim }}", "ab1"),
         ("{% macro m(n) %}{{ n and m(n - 1) or '' }}{{ n }}{% endmacro %}{{ m(3) }}", "0123"),
     ] {
         assert_eq!(render(source).as_deref(), Ok(expected), "{source}");
@@ -60,6 +65,9 @@ fn a_template_that_runs_away_is_stopped() {
         "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}",
         "{% for a in range(99999) %}{{ text }}{% endfor %}",
         "{{ text * 6000000 }}",
+        "{{ 2 in [1] * 9999999 }}",
+        "{{ ('a' * 99999).strip('b' * 99999 ~ 'a') }}",
+        "{{ ('a' * 99999) | trim('b' * 99999 ~ 'a') }}",
         "{{ ([text * 9999] * 9999) | string }}",
         "{{ [1] | batch(9999, text * 9999) | string }}",
         "{{ ('{0}' * 99999).format(text * 9999) }}",
