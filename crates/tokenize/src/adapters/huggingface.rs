@@ -1,3 +1,5 @@
+mod limits;
+
 use std::{fmt, fs::File, io::Read, path::Path};
 
 use tokenizers::{EncodeOptions, Override};
@@ -22,17 +24,14 @@ impl HuggingFace {
             .map_err(|cause| Error::file(path, cause))?;
         Self::from_bytes(&json).map_err(|error| match error {
             Error::Counter { cause } => Error::file(path, cause),
-            other => other,
+            other => Error::file(path, other),
         })
     }
 
     /// Loads the contents of a `tokenizer.json`.
     pub fn from_bytes(json: &[u8]) -> Result<Self> {
-        if json.len() as u64 > Self::MAX_BYTES {
-            let (what, limit) = ("a tokenizer.json", Self::MAX_BYTES);
-            return Err(Error::TooLarge { what, limit, unit: "bytes" });
-        }
         let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
+        limits::check(json)?;
         let unusable = |cause| Error::counter(format_args!("not a usable tokenizer.json: {cause}"));
         contain("tokenizers", || tokenizers::from_bytes(json).map(Self).map_err(unusable))
     }

@@ -1,0 +1,121 @@
+//! Refuses a `tokenizer.json` for which `tokenizers` would ask for more memory than there is. That
+//! ends the process, and cannot be caught as a panic can.
+
+use std::{borrow::Cow, collections::HashMap};
+
+use serde::Deserialize;
+use serde_json::{Value, value::RawValue};
+use willfit_core::{Error, Result};
+
+use super::HuggingFace;
+
+/// Gemma's file, with 262,144 tokens, has under two million.
+const MAX_VALUES: usize = 5_000_000;
+/// A table has a slot for every id up to the highest.
+const MAX_ID: usize = MAX_VALUES;
+const MAX_TOKEN_BYTES: usize = 4096;
+/// A Unigram model takes some 300 bytes of memory for each.
+const MAX_UNIGRAM_BYTES: usize = 4 << 20;
+/// The steps before the model can each multiply a text. Published files stay below 100.
+const MAX_GROWTH: usize = 1024;
+
+#[derive(Deserialize)]
+struct Outline<'a> {
+    #[serde(borrow)]
+    model: Model<'a>,
+    #[serde(default)]
+    added_tokens: Value,
+    #[serde(default)]
+    normalizer: Value,
+    #[serde(default)]
+    pre_tokenizer: Value,
+}
+
+#[derive(Deserialize)]
+struct Model<'a> {
+    #[serde(borrow)]
+    vocab: &'a RawValue,
+}
+
+/// What cannot be read here is left for `tokenizers` to explain.
+pub(super) fn check(json: &[u8]) -> Result<()> {
+    within(json.len(), HuggingFace::MAX_BYTES as usize, "a tokenizer.json", "bytes")?;
+    // Each value but the first follows one of these.
+    let values = memchr::memchr3_iter(b',', b'[', b'{', json).take(MAX_VALUES + 1).count();
+    within(values, MAX_VALUES, "a tokenizer.json", "values")?;
+    let Ok(outline) = serde_json::from_slice::<Outline>(json) else { return Ok(()) };
+
+    let spelling = |token: &str| within(token.len(), MAX_TOKEN_BYTES, "a token", "bytes");
+    let mut added = outline.added_tokens.as_array().into_iter().flatten();
+    added.try_for_each(|token| spelling(token["content"].as_str().unwrap_or_default()))?;
+    let vocabulary = outline.model.vocab.get();
+    if let Ok(ids) = serde_json::from_str::<HashMap<Cow<str>, usize>>(vocabulary) {
+        ids.keys().try_for_each(|token| spelling(token))?;
+        within(ids.into_values().max().unwrap_or(0), MAX_ID, "a vocabulary", "ids")?;
+    } else if let Ok(scored) = serde_json::from_str::<Vec<(Cow<str>, f64)>>(vocabulary) {
+        scored.iter().try_for_each(|(token, _)| spelling(token))?;
+        let bytes = scored.iter().map(|(token, _)| token.len()).sum();
+        within(bytes, MAX_UNIGRAM_BYTES, "a Unigram vocabulary", "bytes")?;
+    }
+    let growth = growth(&outline.normalizer).saturating_mul(growth(&outline.pre_tokenizer));
+    within(growth, MAX_GROWTH, "what the tokenizer makes of a text", "times its size")
+}
+
+/// How many times longer `step` can make a text. Unicode's normal forms do not compound.
+fn growth(step: &Value) -> usize {
+    let bytes = |text: &Value| text.as_str().map_or(0, str::len);
+    let own = match (step["type"].as_str(), bytes(&step["pattern"]["String"])) {
+        (Some("ByteLevel"), _) => 2,
+        (Some("Metaspace"), _) => bytes(&step["replacement"]),
+        (Some("Prepend"), _) => bytes(&step["prepend"]) + 1,
+        // A regular expression may match between any two bytes.
+        (_, 0) => bytes(&step["content"]) + 1,
+        (_, pattern) => bytes(&step["content"]).div_ceil(pattern),
+    };
+    let inner = ["normalizers", "pretokenizers"].iter().filter_map(|name| step[name].as_array());
+    inner.flatten().map(growth).fold(own.max(1), usize::saturating_mul)
+}
+
+fn within(size: usize, limit: usize, what: &'static str, unit: &'static str) -> Result<()> {
+    if size > limit { Err(Error::TooLarge { what, limit: limit as u64, unit }) } else { Ok(()) }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn refused(field: &str, value: Value) -> Option<&'static str> {
+        let mut file = json!({"model": {"vocab": {"a": 0}}});
+        file[field] = value;
+        match HuggingFace::from_bytes(file.to_string().as_bytes()) {
+            Err(Error::TooLarge { what, .. }) => Some(what),
+            _ => None,
+        }
+    }
+
+    #[test]
+    fn a_small_file_cannot_ask_for_a_large_table() {
+        let long = "a".repeat(4097);
+        let vocabulary = |vocab| refused("model", json!({"vocab": vocab}));
+        assert_eq!(vocabulary(json!({"a": 4_000_000_000_u32})), Some("a vocabulary"));
+        assert_eq!(vocabulary(json!([[long, 0]])), Some("a token"));
+        assert_eq!(vocabulary(json!(vec![(&long[1..], 0); 1025])), Some("a Unigram vocabulary"));
+        assert_eq!(refused("added_tokens", json!([{"content": long}])), Some("a token"));
+    }
+
+    #[test]
+    fn too_many_values_are_refused_before_they_are_parsed() {
+        let error = HuggingFace::from_bytes("[0,".repeat(2_500_001).as_bytes()).unwrap_err();
+        assert!(matches!(error, Error::TooLarge { unit: "values", .. }));
+    }
+
+    #[test]
+    fn replacements_cannot_multiply_a_text_without_end() {
+        let step = json!({"type": "Replace", "pattern": {"String": "a"}, "content": "aaaa"});
+        let steps = |count| json!({"type": "Sequence", "normalizers": vec![&step; count]});
+        assert_eq!(refused("normalizer", steps(5)), None);
+        assert_eq!(refused("normalizer", steps(6)), Some("what the tokenizer makes of a text"));
+    }
+}
