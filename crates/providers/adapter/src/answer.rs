@@ -2,7 +2,7 @@ use bytes::Bytes;
 use reqwest::Response;
 use serde_json::Value;
 use willfit_core::{Error, FailureClass, Result};
-use willfit_wire::ReplyError;
+use willfit_wire::{MAX_VALUES, ReplyError};
 
 use crate::{Http, failure::Refusal};
 
@@ -12,11 +12,13 @@ pub(crate) struct Answer {
     response: Response,
     sent: Bytes,
     received: usize,
+    /// No fewer than the JSON values so far, which take up to a hundred times their bytes in memory.
+    values: usize,
 }
 
 impl Answer {
     pub(crate) fn new(http: Http, response: Response, sent: Bytes) -> Self {
-        Self { http, response, sent, received: 0 }
+        Self { http, response, sent, received: 0, values: 0 }
     }
 
     /// The next piece of the body, as long as the whole stays within `cap` bytes.
@@ -25,6 +27,12 @@ impl Answer {
         self.received += chunk.as_ref().map_or(0, Bytes::len);
         if self.received > cap {
             let cause = format!("its answer is over the limit of {} MiB", cap >> 20);
+            return Err(self.http.failure(FailureClass::BadAnswer, cause));
+        }
+        let text = chunk.as_deref().unwrap_or_default();
+        self.values += memchr::memchr3_iter(b',', b'[', b'{', text).count();
+        if self.values > MAX_VALUES {
+            let cause = format!("its answer is over the limit of {MAX_VALUES} JSON values");
             return Err(self.http.failure(FailureClass::BadAnswer, cause));
         }
         Ok(chunk)

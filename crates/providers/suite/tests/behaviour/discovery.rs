@@ -121,6 +121,13 @@ async fn an_endless_answer_is_refused() {
 }
 
 #[tokio::test]
+async fn a_dense_answer_is_refused_before_it_is_parsed() {
+    let server = Server::always(Answer::text(200, "[0,".repeat(1 << 18)).then(Ending::Endless));
+    let failure = failure(named("openai").at(&server).discover().await);
+    assert_eq!(failure.message, "its answer is over the limit of 10000000 JSON values");
+}
+
+#[tokio::test]
 async fn paging_is_followed_to_the_end() {
     for (name, parameter) in PAGED {
         let server = Server::start(move |request| {
