@@ -83,6 +83,15 @@ fn a_chunked_body_has_the_same_limit() {
 }
 
 #[test]
+fn a_head_that_fills_its_buffer_is_refused() {
+    let service = Service::start();
+    let (mut stream, mut head) = (service.connect(), b"GET /healthz HTTP/1.1\r\nx: ".to_vec());
+    head.resize(64 << 10, b'a');
+    stream.write_all(&head).unwrap();
+    assert!(io::read_to_string(stream).unwrap().starts_with("HTTP/1.1 431"));
+}
+
+#[test]
 fn a_stalled_or_trickling_body_times_out() {
     let service = impatient();
     let begin = || service.ask("POST", "/v1/count", "{").with("content-length", MIB).open();

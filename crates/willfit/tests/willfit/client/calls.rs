@@ -149,6 +149,10 @@ async fn files_are_attached_as_what_their_bytes_are() {
     send(b"GIF89a\x01\0\x01\0").await.unwrap();
     send("\u{feff}BMW notes".as_bytes()).await.unwrap();
     assert!(matches!(send(b"\0\x01\x02").await, Err(Error::File { .. })));
+    let huge = folder.path().join("huge");
+    std::fs::File::create(&huge).unwrap().set_len((128 << 20) + 1).unwrap();
+    let refusal = client.prompt("Look").file(huge).model("acme/m").generate().await;
+    assert!(matches!(refusal, Err(Error::TooLarge { limit: 134_217_728, .. })));
 
     let parts =
         server.received().into_iter().map(|it| it.body["messages"][0]["content"][1].clone());
