@@ -4,7 +4,10 @@ mod counts;
 pub mod json;
 mod words;
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::{
+    hash::{DefaultHasher, Hash, Hasher},
+    panic,
+};
 
 pub use crate::counts::{ENGINE, WINDOW, assert_sound, count_soundly, models};
 
@@ -13,6 +16,16 @@ pub fn pick<'a, T>(choices: &'a [T], input: &(impl Hash + ?Sized)) -> &'a T {
     let mut hasher = DefaultHasher::new();
     (input, choices.len()).hash(&mut hasher);
     &choices[hasher.finish() as usize % choices.len()]
+}
+
+/// willfit catches the panics of other people's parsers, at which libFuzzer's hook would abort.
+/// One in its own code is a finding even if it is caught.
+pub fn allow_foreign_panics() {
+    let abort = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| match panic.location() {
+        Some(at) if !at.file().contains("/crates/") => eprintln!("{panic}"),
+        _ => abort(panic),
+    }));
 }
 
 /// Checks that a count with a limit stops exactly where the whole count passes it, and gives the

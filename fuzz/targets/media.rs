@@ -5,10 +5,9 @@
 use base64::{Engine, prelude::BASE64_STANDARD};
 use libfuzzer_sys::fuzz_target;
 use willfit::{Content, Media, MediaKind, MediaSource, Message, Request, Role};
-use willfit_fuzz::{count_soundly, models, pick};
+use willfit_fuzz::{allow_foreign_panics, count_soundly, models, pick};
 
-// willfit catches the panics of other people's parsers, at which libFuzzer's hook would abort.
-fuzz_target!(init: drop(std::panic::take_hook()), |input: &[u8]| {
+fuzz_target!(init: allow_foreign_panics(), |input: &[u8]| {
     let source = MediaSource::Inline(BASE64_STANDARD.encode(input).into());
     let media = Content::from(Media::new(*pick(MediaKind::ALL, input), source));
     let request = Request::builder().message(Message::new(Role::User, [media])).build();
