@@ -39,7 +39,7 @@ def process(
 
 
 @contextmanager
-def _announced(
+def announced(
     started: AbstractContextManager[subprocess.Popen[str]],
 ) -> Iterator[Running]:
     with started as child:
@@ -52,9 +52,9 @@ def _announced(
 def willfit(binary: str, config: str) -> AbstractContextManager[Running]:
     command = [binary, "serve", "--listen", "127.0.0.1:0", "--config", "config.toml"]
     variables = {"WILLFIT_SERVER_TOKEN": TOKEN}
-    return _announced(process(command, variables, {"config.toml": config}))
+    return announced(process(command, variables, {"config.toml": config}))
 
 
 def stand_in() -> AbstractContextManager[Running]:
     script = Path(__file__).resolve().with_name("stand_in.py")
-    return _announced(process([sys.executable, script], {}, {}))
+    return announced(process([sys.executable, script], {}, {}))

@@ -5,25 +5,20 @@ use xshell::{Shell, cmd};
 
 use crate::workspace;
 
-/// A package, its features, and what must not be among its dependencies then.
-const ABSENT: &[(&str, &str, &[&str])] = &[
-    ("willfit", "default", &["tokio", "reqwest", "tokenizers", "minijinja"]),
-    (
-        "willfit",
-        "o200k",
-        &["tokio", "lopdf", "symphonia", "splintr-vocab-cl100k", "willfit-vocab-claude"],
-    ),
-    ("willfit", "groq", &["willfit-anthropic", "willfit-gemini", "splintr-vocab-o200k"]),
-    ("willfit-anthropic", "", &["willfit-catalog", "willfit-tokenize", "willfit-openai"]),
+/// A feature of the facade, and what must not be among its dependencies then. `package` tries a
+/// provider crate and a vocabulary alone.
+const ABSENT: &[(&str, &[&str])] = &[
+    ("default", &["tokio", "reqwest", "tokenizers", "minijinja"]),
+    ("groq", &["willfit-anthropic", "willfit-gemini", "splintr-vocab-o200k"]),
 ];
 
 pub(crate) fn run(shell: &Shell) -> Result<()> {
-    for &(package, features, absent) in ABSENT {
-        let alone = ["--package", package, "--no-default-features", "--features", features];
+    for &(feature, absent) in ABSENT {
+        let alone = ["--package", "willfit", "--no-default-features", "--features", feature];
         let tree = cmd!(shell, "cargo tree {alone...} --edges no-dev --prefix none").read()?;
         let mut names = tree.lines().filter_map(|line| line.split(' ').next());
         let unasked = names.find(|name| absent.contains(name));
-        ensure!(unasked.is_none(), "{package} with [{features}] pulls in {unasked:?}");
+        ensure!(unasked.is_none(), "the feature `{feature}` pulls in {unasked:?}");
     }
     // Nothing runs here, so the optimised build of the tokenizers would be time lost.
     let quick = "profile.dev.package.willfit-tokenize.opt-level=0";

@@ -8,6 +8,7 @@ mod features;
 mod generated;
 mod live;
 mod load;
+mod manual;
 mod package;
 mod python;
 mod references;
@@ -41,7 +42,7 @@ enum Task {
     Load(load::Args),
     /// Check that each feature builds alone
     Features,
-    /// Check the crates as they would be published
+    /// Check the crates as they would be published, and as new projects would use them
     Package(package::Args),
 }
 

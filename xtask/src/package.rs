@@ -1,9 +1,12 @@
-//! Checks the crates as they would be published, and as users would install them.
+//! Checks the crates as they would be published, and as users would get them.
 
-use std::path::Path;
+mod install;
+mod outside;
+
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use xshell::{Shell, cmd};
+use xshell::{Shell, TempDir, cmd};
 
 use crate::workspace::{self, Package};
 
@@ -12,58 +15,64 @@ const MAX_BYTES: u64 = 10 << 20;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Also install the binary from the packages and from git, and run the README's example
+    /// Also install the binary as the README says, from the packages and from git, and run each
     #[arg(long)]
     install: bool,
 }
 
 pub(crate) fn run(shell: &Shell, args: Args) -> Result<()> {
-    let packages = workspace::published(shell)?;
-    let names = packages.iter().flat_map(|package| ["--package", &package.name]);
-    cmd!(shell, "cargo package --quiet --allow-dirty --no-verify {names...}").run()?;
-
-    // Outside the workspace, where a file that a package leaves out cannot be found.
-    let unpacked = shell.create_temp_dir()?;
-    // With the workspace's profiles, what it has built of the dependencies is used again.
-    let profiles =
-        ["dev.debug=false", "release.strip=true"].map(|it| format!("--config=profile.{it}"));
-    let (unpacked, mut settings) = (unpacked.path(), profiles.to_vec());
-    for package in &packages {
-        let folder = unpack(shell, package, unpacked)?;
-        settings.push(format!("--config=patch.crates-io.{}.path={folder:?}", package.name));
-    }
-    let cli = unpacked.join("willfit-cli");
-    let target = crate::root().join("target");
-    // Its lock file pins the checksums of the packages that are patched.
-    shell.copy_file("Cargo.lock", &cli)?;
-    if !args.install {
-        // The binary depends on every other package.
-        let (manifest, settings) = (cli.join("Cargo.toml"), &settings);
-        return Ok(cmd!(
-            shell,
-            "cargo check --quiet --target-dir {target} --manifest-path {manifest} {settings...}"
-        )
-        .quiet()
-        .run()?);
-    }
-    let url = format!("file://{}", crate::root().display());
-    let from_packages =
-        ["--path".to_owned(), cli.display().to_string()].into_iter().chain(settings);
-    let from_git = ["--git", &url, "--locked", "willfit-cli"].map(str::to_owned);
-    for source in [from_packages.collect(), from_git.to_vec()] {
-        let home = shell.create_temp_dir()?;
-        let home = home.path();
-        cmd!(shell, "cargo install --quiet --target-dir {target} --root {home} {source...}")
-            .quiet()
-            .run()?;
-        let example = cmd!(shell, "{home}/bin/willfit check examples/support-agent.json");
-        example.env_clear().env("HOME", home).run()?;
+    let unpacked = Unpacked::new(shell)?;
+    // The binary depends on every other package.
+    let (cli, settings) = (unpacked.project(shell, "willfit-cli")?, &unpacked.settings);
+    let check = cmd!(shell, "cargo check --quiet --manifest-path {cli}/Cargo.toml {settings...}");
+    check.quiet().run()?;
+    outside::run(shell, &unpacked)?;
+    if args.install {
+        install::run(shell, &cli, settings)?;
     }
     Ok(())
 }
 
+/// The packages, outside the workspace, where a file that one leaves out cannot be found.
+struct Unpacked {
+    folder: TempDir,
+    packages: Vec<Package>,
+    /// The flags with which cargo takes them for the registry's.
+    settings: Vec<String>,
+}
+
+impl Unpacked {
+    fn new(shell: &Shell) -> Result<Self> {
+        let packages = workspace::published(shell)?;
+        let names = packages.iter().flat_map(|package| ["--package", &package.name]);
+        cmd!(shell, "cargo package --quiet --allow-dirty --no-verify {names...}").run()?;
+
+        // With the workspace's folder and profiles, what it has built is used again.
+        let mut settings = vec![
+            format!("build.target-dir={:?}", crate::root().join("target")),
+            "profile.dev.debug=false".to_owned(),
+            "profile.release.strip=true".to_owned(),
+        ];
+        let folder = shell.create_temp_dir()?;
+        for package in &packages {
+            let path = unpack(shell, package, folder.path())?;
+            settings.push(format!("patch.crates-io.{}.path={path:?}", package.name));
+        }
+        let settings = settings.iter().map(|it| format!("--config={it}")).collect();
+        Ok(Self { folder, packages, settings })
+    }
+
+    /// The folder `name` among the packages, with the workspace's lock file. A package's own
+    /// would pin the checksums of those that are patched.
+    fn project(&self, shell: &Shell, name: &str) -> Result<PathBuf> {
+        let folder = shell.create_dir(self.folder.path().join(name))?;
+        shell.copy_file("Cargo.lock", &folder)?;
+        Ok(folder)
+    }
+}
+
 /// Checks a package's archive, and unpacks it into a folder of the package's name.
-fn unpack(shell: &Shell, package: &Package, into: &Path) -> Result<std::path::PathBuf> {
+fn unpack(shell: &Shell, package: &Package, into: &Path) -> Result<PathBuf> {
     let Package { name, version, .. } = package;
     let archive = crate::root().join(format!("target/package/{name}-{version}.crate"));
     ensure!(archive.metadata()?.len() <= MAX_BYTES, "{name} is too large to publish");

@@ -1,5 +1,5 @@
 //! Compiles and runs the Rust snippets of willfit's READMEs and docs. The command line's tests run
-//! the console sessions.
+//! the console sessions, and fail if a page with Rust is missing here.
 
 #![cfg(doctest)]
 

@@ -62,3 +62,13 @@ impl Corrections {
         Ok(write_table(rows))
     }
 }
+
+#[test]
+fn the_manuals_correction_applies() -> Result<()> {
+    let shown = crate::manual::block("docs/catalog.md", "toml", "[[correction]]")?;
+    let known = Models::from([("codestral-2508".to_owned(), Default::default())]);
+    let table =
+        toml::from_str::<Corrections>(&shown)?.apply(&mut [(Host::Mistral, known)].into())?;
+    assert!(table.contains("codestral-2508") && table.contains("256000"), "{table}");
+    Ok(())
+}

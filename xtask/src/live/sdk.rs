@@ -1,4 +1,4 @@
-//! The official SDKs against the service, with the real servers behind it.
+//! The official SDKs and the manual's snippets against the service, with the real servers behind it.
 
 use anyhow::Result;
 use serde_json::json;

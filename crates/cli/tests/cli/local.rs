@@ -1,6 +1,6 @@
 //! `tokenizer = PATH`. Nothing here sends a request.
 
-mod files;
+pub(crate) mod files;
 
 use serde_json::{Value, json};
 

@@ -28,7 +28,7 @@ pub(super) fn tokenizer_json() -> String {
 
 /// One token for each printable ASCII character and space, and for `ab`, `<s>` and `</s>`. A server
 /// puts `<s>` before every prompt.
-pub(super) fn gguf(pre_tokenizer: &str, template: &str) -> Vec<u8> {
+pub(crate) fn gguf(pre_tokenizer: &str, template: &str) -> Vec<u8> {
     let sized = |text: &str| [&(text.len() as u64).to_le_bytes(), text.as_bytes()].concat();
     let typed = |kind: u32, value: &[u8]| [&kind.to_le_bytes(), value].concat();
     let array = |kind, items: Vec<Vec<u8>>| {
