@@ -59,7 +59,8 @@ impl Project {
         let _inside = shell.push_dir(folder);
 
         let tree = cmd!(shell, "cargo tree --quiet --prefix none {settings...}").read()?;
-        let names: BTreeSet<_> = tree.lines().filter_map(|line| line.split(' ').next()).collect();
+        let names: BTreeSet<_> =
+            tree.lines().skip(1).filter_map(|line| line.split(' ').next()).collect();
         let is_piece = |name: &&str| name.starts_with("willfit") || name.contains("vocab");
         let pieces: BTreeSet<_> = names.iter().copied().filter(is_piece).collect();
         let expected = self.asks.iter().map(|it| it.0).chain(self.gets.split(' ')).collect();
