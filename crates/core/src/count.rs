@@ -25,7 +25,7 @@ pub struct Count {
     /// How many of the tokens are billing units that are not known to fill the window.
     #[serde(skip)]
     pub billing_only: u64,
-    /// The count of each input of an embedding request.
+    /// The count of each input of an embedding request, or of each of several prompts.
     #[serde(skip)]
     pub inputs: Vec<Span>,
 }
@@ -53,6 +53,11 @@ impl Count {
     /// A count of the messages that can be seen, to which the provider will add more.
     pub fn partial(visible: Span) -> Self {
         Self { high: None, grade: Grade::Partial, ..Self::estimated(visible) }
+    }
+
+    /// The most tokens that share one window: those of the longest input, or else all of them.
+    pub fn longest(&self) -> u64 {
+        self.inputs.iter().map(|input| input.tokens).max().unwrap_or(self.tokens)
     }
 }
 

@@ -55,6 +55,18 @@ impl Request {
         self.origin.as_ref().map(|origin| origin.format)
     }
 
+    /// How many prompts there are. Only a completion can list several; each then has the window
+    /// to itself and gets its own replies.
+    pub fn prompts(&self) -> usize {
+        match (self.kind, &self.messages[..]) {
+            (RequestKind::Completion, [only]) => {
+                let has_media = only.parts.iter().any(|it| matches!(it.content, Content::Media(_)));
+                if has_media { 1 } else { only.parts.len().max(1) }
+            }
+            _ => 1,
+        }
+    }
+
     /// Every piece of content in the conversation, including those inside tool results.
     pub fn contents(&self) -> impl Iterator<Item = &Content> {
         let parts = self.messages.iter().flat_map(|message| &message.parts);

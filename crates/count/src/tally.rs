@@ -155,7 +155,7 @@ impl<'a> Tally<'a> {
         span
     }
 
-    /// Adds one input of an embedding request.
+    /// Adds one input of an embedding request, or one of several prompts.
     pub(crate) fn input(&mut self, span: Span) {
         self.add(Share::Messages, span);
         self.inputs.push(span);

@@ -1,7 +1,7 @@
 //! The words that go with a verdict: why it is what it is, and what to change.
 
 use willfit_catalog::Catalog;
-use willfit_core::{Capability, Family, Host, LimitKind, Model, ModelId, NaiveDate};
+use willfit_core::{Capability, Family, Host, LimitKind, Model, ModelId, NaiveDate, Request};
 
 use crate::{
     Check, Exceeded,
@@ -40,6 +40,20 @@ pub(crate) fn notes(check: &Check, fit: Fit, model: &Model) -> Vec<String> {
         }
     };
     verdict.into_iter().collect()
+}
+
+/// What about the request itself a reader of its figures could miss.
+pub(crate) fn request_notes(request: &Request) -> Vec<String> {
+    let mut notes = Vec::new();
+    if let prompts @ 2.. = request.prompts() {
+        notes.push(format!("each of the {prompts} prompts has a window; the longest is judged"));
+    }
+    for (field, value) in [("service_tier", "priority"), ("speed", "fast")] {
+        if request.extra.get(field).is_some_and(|it| it == value) {
+            notes.push(format!("`{field}: {value}` is billed above the list prices used here"));
+        }
+    }
+    notes
 }
 
 pub(crate) fn catalog_notes(catalog: &Catalog, model: &Model, today: NaiveDate) -> Vec<String> {

@@ -60,7 +60,7 @@ impl Check {
             trained_window: model.facts.trained_window,
             reserved_output: request.max_tokens.filter(|_| !embeddings).unwrap_or(0),
             output_room: bounds
-                .output_room(count.tokens)
+                .output_room(count.longest())
                 .filter(|_| bounds.is_known() && !embeddings),
             exceeded: match fit {
                 Fit::Exceeds(excess) => Some(excess),
@@ -72,6 +72,7 @@ impl Check {
             notes: Vec::new(),
         };
         check.notes = advice::notes(&check, fit, model);
+        check.notes.extend(advice::request_notes(request));
         let needs = Needs::of(Some(operation_of(request)), Some(request));
         check.notes.extend(needs.denied(model).map(|need| advice::mismatch(model, need)));
         check
@@ -91,10 +92,14 @@ impl Check {
     }
 
     pub(crate) fn refusal(&self, excess: Exceeded) -> TokenLimitReached {
-        let one_input = excess.index.map(|_| excess.allowed.saturating_add(excess.by));
+        let tokens = match excess.index {
+            Some(_) => excess.allowed.saturating_add(excess.by),
+            None if excess.is_cured_by_splitting() => self.count.tokens,
+            None => self.count.longest(),
+        };
         TokenLimitReached {
             model: self.model.clone(),
-            tokens: one_input.unwrap_or(self.count.tokens),
+            tokens,
             reserved_output: self.reserved_output,
             limit: excess.limit,
             allowed: Some(excess.allowed),

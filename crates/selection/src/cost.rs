@@ -54,7 +54,12 @@ impl Order {
         let cache = marks.chain(request.tools.iter().map(|tool| tool.cache)).fold(whole, Ord::max);
         let replies = match request.kind {
             RequestKind::Embeddings => 0,
-            _ => request.choices.unwrap_or(1).max(1),
+            _ => {
+                // All of a completion's `best_of` are billed, though only `n` come back.
+                let written = request.extra.get("best_of").and_then(|it| it.as_u64());
+                let each = request.choices.max(written).unwrap_or(1).max(1);
+                each.saturating_mul(request.prompts() as u64)
+            }
         };
         Self { cache, replies }
     }

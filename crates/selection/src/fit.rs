@@ -80,6 +80,7 @@ pub fn verdict(counter: &dyn TokenCounter, request: &Request, model: &Model) -> 
     // In these cases an input over the limit may still be taken, so its whole count matters.
     let may_be_excused = request.truncation
         || request.kind == RequestKind::Embeddings
+        || request.prompts() > 1
         || request.contents().any(|content| matches!(content, Content::Media(_)));
     let limit = Bounds::of(request, model).input_room(0).filter(|_| !may_be_excused);
     Ok(match counter.count_up_to(request, model, limit.unwrap_or(u64::MAX))? {
@@ -167,13 +168,14 @@ impl Fit {
         }
         let reserved = request.max_tokens.unwrap_or(0);
         let mut excused = None;
-        for excess in bounds.excesses(count.tokens, reserved) {
+        for excess in bounds.excesses(count.longest(), reserved) {
             match excuse(&excess, request, model, count) {
                 Some(excuse) => _ = excused.get_or_insert(Self::Excused(excess, excuse)),
                 None => return Self::Exceeds(excess),
             }
         }
-        let at_most = |high| bounds.excesses(high, reserved).next();
+        let longest = count.inputs.iter().map(|prompt| prompt.high).max();
+        let at_most = |high| bounds.excesses(longest.unwrap_or(high), reserved).next();
         excused.unwrap_or_else(|| Self::within(&bounds, count.high.map(at_most)))
     }
 

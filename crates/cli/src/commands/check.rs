@@ -68,13 +68,12 @@ fn report(out: &Output, check: &Check, request: &Request) {
     row("input", format!("{mark}{} ({})", counted(count.tokens, "token"), show::grade(count)));
     let is_embedding = request.kind == RequestKind::Embeddings;
     if is_embedding {
-        let longest = count.inputs.iter().map(|input| input.tokens).max().unwrap_or(0);
         row(
             "batch",
             format!(
                 "{}, the longest of {}",
                 counted(request.inputs.len() as u64, "input"),
-                number(longest)
+                number(count.longest())
             ),
         );
     } else {
@@ -95,7 +94,8 @@ fn report(out: &Output, check: &Check, request: &Request) {
             }
         },
     );
-    if !is_embedding {
+    // The bar shows one window.
+    if !is_embedding && request.prompts() == 1 {
         out.line("");
         window_bar(check).iter().for_each(|line| out.line(format_args!("  {line}")));
     }

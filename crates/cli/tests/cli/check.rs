@@ -137,3 +137,19 @@ fn config_check_gives_the_file_the_line_and_a_suggestion() {
     let looping = Home::with_config("[profiles.a]\nmodel = 'gpt-5.4'\nfallbacks = ['a']");
     looping.run("config check", "").exits(2).says(&["cycle"]);
 }
+
+#[test]
+fn each_of_several_prompts_has_its_own_window_and_its_own_replies() {
+    let home = Home::with_config(&ACME.replace("gpt-4o", "gpt-3.5-turbo-instruct"));
+    let body = |longest| {
+        let prompts = [words(500), words(longest), words(400)];
+        json!({"model": "acme/m", "prompt": prompts, "max_tokens": 400, "n": 2}).to_string()
+    };
+    let report = home.run("check --json", body(600)).exits(0).json();
+    assert_eq!((&report["count"]["tokens"], &report["output_room"]), (&json!(1500), &json!(400)));
+    // 1,500 in at $2, and 3 × 2 × 400 out at $10.
+    assert_eq!(report["cost"]["max"], "0.027");
+    assert_eq!(home.run("check --json", body(601)).exits(1).json()["exceeded"]["by"], 1);
+    home.run("select", body(601)).exits(1).says(&["601 input tokens"]);
+    home.run("trim", body(601)).exits(2).says(&["each prompt"]);
+}

@@ -17,9 +17,9 @@ mod qwen;
 mod template;
 pub(crate) mod turns;
 
-use willfit_core::{Family, Model, Request};
+use willfit_core::{Content, Family, Model, Request};
 
-use crate::tally::Tally;
+use crate::tally::{Share, Tally};
 
 macro_rules! families {
     ($($family:ident => $module:ident,)+) => {
@@ -37,7 +37,7 @@ macro_rules! families {
                 }
             }
 
-            pub(crate) fn count(&self, request: &Request, tally: &mut Tally) {
+            fn count_one(&self, request: &Request, tally: &mut Tally) {
                 match self {
                     $(Self::$family(rules) => rules.count(request, tally),)+
                     Self::Generic => generic::count(request, tally),
@@ -57,4 +57,30 @@ families! {
     Llama => llama,
     Qwen => qwen,
     Grok => grok,
+}
+
+impl Rules {
+    pub(crate) fn count(&self, request: &Request, tally: &mut Tally) {
+        match request.prompts() {
+            1 => self.count_one(request, tally),
+            _ => self.count_prompts(request, tally),
+        }
+    }
+
+    /// Each prompt is framed alike, so the framing is counted once, around no text.
+    fn count_prompts(&self, request: &Request, tally: &mut Tally) {
+        let mut empty = request.clone();
+        empty.messages.iter_mut().for_each(|message| message.parts.clear());
+        let framing = tally.apart(|tally| self.count_one(&empty, tally));
+        for prompt in request.contents() {
+            let own = tally.apart(|tally| match prompt {
+                Content::Text(text) => _ = tally.text(Share::Messages, text),
+                Content::Other { value, .. } if let Some(ids) = value.as_array() => {
+                    tally.fixed(Share::Messages, ids.len() as u64);
+                }
+                _ => tally.unseen("a completion holds a part that is not text"),
+            });
+            tally.input(own + framing);
+        }
+    }
 }

@@ -46,8 +46,16 @@ pub(super) fn vouch_for_messages(files: &Files, request: &Request, tally: &mut T
 }
 
 pub(super) fn completion(files: &Files, server: Server, request: &Request, tally: &mut Tally) {
+    let has_several = request.prompts() > 1;
     for content in request.contents() {
         match content {
+            Content::Text(text) if has_several => {
+                let span = prompt(files, text, tally) + framing(files, server, tally);
+                tally.input(span);
+            }
+            Content::Other { value, .. } if has_several && let Some(ids) = value.as_array() => {
+                tally.input(Span::exact(ids.len() as u64));
+            }
             Content::Text(text) => {
                 let (own, framing) = (prompt(files, text, tally), framing(files, server, tally));
                 tally.add(Share::Messages, own);

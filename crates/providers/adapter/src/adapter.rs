@@ -71,6 +71,8 @@ fn prepare(
     let stream = operation == Operation::Stream;
     let capability = match (adapter.route(model, request, stream), request.kind) {
         (Some(route), _) => return route.body(model, request, stream).map(|body| (route, body)),
+        // As one turn, they would get one reply between them.
+        (None, RequestKind::Completion) if request.prompts() > 1 => Capability::Completion,
         (None, RequestKind::Completion) => {
             // A body for the completions route must not pass through to the chat route.
             let origin = request.origin.clone().filter(|it| it.format != Format::OpenAiChat);

@@ -54,6 +54,9 @@ pub fn trim(
             "an embedding request has no turns; `check` says where to split it",
         ));
     }
+    if request.prompts() > 1 {
+        return Err(Error::config("a list of prompts has no turns; trim each prompt as a text"));
+    }
     let budget = Budget::of(request, model, options)?;
     let turns = Turns::of(request, &options.pinned)?;
     let mut cutter = Cutter::new(counter, request, model, &turns, budget.tokens);

@@ -99,3 +99,18 @@ fn absurd_figures_give_an_unknown_and_no_panic() {
     let request = Request { choices: Some(u64::MAX), ..saying(1).max_tokens(u64::MAX).build() };
     assert_eq!(worst(plain(), &request, Count::exact(u64::MAX)), None);
 }
+
+#[test]
+fn every_candidate_of_best_of_is_billed() {
+    let mut request = Request::builder().completion("a").max_tokens(100).build();
+    request.extra.insert("best_of".into(), 5.into());
+    assert_eq!(worst(plain(), &request, Count::exact(0)).as_deref(), Some("0.005"));
+}
+
+#[test]
+fn a_dearer_tier_of_service_is_noted() {
+    let mut request = saying(1).build();
+    request.extra.insert("service_tier".into(), "priority".into());
+    let check = Check::new(&request, &model("acme/m", plain()), Count::exact(1));
+    assert!(check.notes.iter().any(|note| note.contains("above the list prices")));
+}

@@ -85,6 +85,8 @@ fn render_then(job: &Job<'_>, finish: Edit) -> Result<String> {
             let mut others = job.request.messages.iter().filter(|it| it.role != Role::Assistant);
             let is_misplaced = others.any(|message| message.tool_calls().next().is_some());
             job.refuse_if(is_misplaced, "a tool call in a message that is not the model's")?;
+            let joins_prompts = job.request.prompts() > 1 && job.format != Format::OpenAiChat;
+            job.refuse_if(joins_prompts, "several prompts")?;
             let mut body = (codec.write)(job)?;
             settings::translate(job, &mut body)?;
             Cow::Owned(Value::Object(body).to_string())

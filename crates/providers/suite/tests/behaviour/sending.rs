@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use serde_json::json;
-use willfit_core::{Capability, Error, FailureClass, Finish, Request, Result};
+use willfit_core::{Capability, Content, Error, FailureClass, Finish, Request, Result};
 use willfit_suite::{Answer, Ending, Server, healthy};
 
 use crate::subjects::{ALL, PROMPT, chat, failure, named};
@@ -36,6 +36,20 @@ async fn a_plain_completion_goes_as_a_prompt_or_else_as_one_turn() {
         let sent = server.received().remove(0);
         assert!(sent.text.contains("Once upon"));
         assert_eq!(sent.body["prompt"].is_string(), subject.has.contains("complete"));
+        // Counting goes by this, and must agree with what is sent.
+        assert_eq!(sent.body["prompt"].is_string(), subject.model().completes());
+    }
+}
+
+#[tokio::test]
+async fn several_prompts_stay_apart_or_are_refused_unsent() {
+    let mut request = Request::builder().completion("a").max_tokens(5).build();
+    request.messages[0].parts.push(Content::Text("b".into()).into());
+    for subject in ALL {
+        let server = Server::start(healthy);
+        let reply = subject.at(&server).send(&subject.model(), &request).await;
+        let sent = server.received().pop().map(|it| it.body["prompt"].clone());
+        assert_eq!(sent, reply.ok().map(|_| json!(["a", "b"])), "{}", subject.name);
     }
 }
 
