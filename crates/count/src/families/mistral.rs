@@ -1,5 +1,7 @@
 //! Mistral's models, as its `mistral-common` library frames their requests.
 
+use std::ops::RangeInclusive;
+
 use willfit_core::{Host, Media, Model, Request, Span, ToolChoice};
 
 use super::{
@@ -26,9 +28,20 @@ const CURRENT: Template = Template {
 };
 /// Until mid-2025, calls and results were JSON objects that hold the call's id.
 const EARLIER: Template = Template { call: 23, result: 20, trust: Trust::Fitted, ..CURRENT };
-/// What marks the name of such a model.
-const EARLIER_NAMES: &[&str] =
-    &["-23", "-24", "-2501", "-2502", "-2503", "pixtral", "nemo", "tiny", "mixtral", "-7b"];
+/// When such a model came out, as the `YYMM` in its name.
+const EARLIER_DATES: RangeInclusive<u16> = 2301..=2503;
+/// What marks the name of one that has no date. Small 3 goes by its size alone.
+const EARLIER_NAMES: &[&str] = &[
+    "pixtral",
+    "nemo",
+    "tiny",
+    "mixtral",
+    "-7b",
+    "mistral-24b",
+    "mistral-small-24b",
+    "small-3.1",
+    "small3.1",
+];
 
 /// Whether the prompt states the reasoning effort, by the start of the name. The first match wins.
 const SETTINGS: &[(&str, Settings)] = &[
@@ -36,6 +49,8 @@ const SETTINGS: &[(&str, Settings)] = &[
     ("magistral-small-latest", Settings::Stated),
     ("mistral-small-26", Settings::Stated),
     ("mistral-small-4", Settings::Stated),
+    ("mistral-small-3", Settings::Absent),
+    ("mistral-small3", Settings::Absent),
     ("mistral-large-latest", Settings::Absent),
     ("magistral-medium-latest", Settings::Absent),
     ("ministral-", Settings::Absent),
@@ -61,7 +76,9 @@ pub(crate) struct Rules {
 impl Rules {
     pub(super) fn of(model: &Model) -> Self {
         let name = model.facts.counting.base.as_deref().unwrap_or_default();
-        let is_earlier = EARLIER_NAMES.iter().any(|mark| name.contains(mark));
+        let mut numbers = name.split(['-', '.', '_']).filter_map(|word| word.parse().ok());
+        let is_earlier = numbers.any(|date| EARLIER_DATES.contains(&date))
+            || EARLIER_NAMES.iter().any(|mark| name.contains(mark));
         let mut template = if is_earlier { EARLIER } else { CURRENT };
         // Elsewhere the template is that of the weights, with a long default system text.
         if model.host != Host::Mistral {

@@ -141,3 +141,23 @@ fn each_embedding_input_has_its_own_markers() {
     let each: Vec<_> = count.inputs.iter().map(|input| input.tokens).collect();
     assert_eq!((each, count.grade), (vec![3 + 2, 1 + 2], Grade::Exact));
 }
+
+#[test]
+fn a_size_in_a_mistral_name_is_not_a_year() {
+    let call = json!({"id": "abcdefghi", "function": {"name": "tide", "arguments": "{}"}});
+    let body = json!({"messages": [
+        {"role": "user", "content": "When?"},
+        {"role": "assistant", "tool_calls": [call]},
+        {"role": "tool", "tool_call_id": "abcdefghi", "content": "Noon"},
+    ]});
+    let tokens = |name: &str| chat(&format!("openrouter/mistralai/{name}"), &body).tokens;
+    assert!(tokens("mistral-small-2506") < tokens("mistral-small-2503"));
+    for (sized, dated) in [
+        ("mistral-small-3.2-24b-instruct", "mistral-small-2506"),
+        ("voxtral-small-24b-2507", "voxtral-small-2507"),
+        ("mistral-small-3.1-24b-instruct", "mistral-small-2503"),
+        ("mistral-small-24b", "mistral-small-2501"),
+    ] {
+        assert_eq!(tokens(sized), tokens(dated), "{sized}");
+    }
+}
