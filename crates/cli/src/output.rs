@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::{
     exit::{Exit, Fault},
-    show::{BAD, DOUBT, HINT, paint, plain},
+    show::{BAD, DOUBT, HINT, paint, plain, steers},
 };
 
 pub(crate) struct Output {
@@ -109,9 +109,20 @@ impl Output {
 }
 
 pub(crate) fn json_line(value: &impl Serialize) -> Vec<u8> {
-    let mut line = serde_json::to_vec(value).unwrap_or_else(|error| {
-        serde_json::json!(willfit::Error::config(error).report()).to_string().into_bytes()
+    let mut line = serde_json::to_string(value).unwrap_or_else(|error| {
+        serde_json::json!(willfit::Error::config(error).report()).to_string()
     });
-    line.push(b'\n');
-    line
+    // serde_json escapes only the controls below a space. The others can stand only in strings.
+    if !line.is_ascii() || line.contains('\u{7f}') {
+        let mut escaped = String::with_capacity(line.len());
+        for character in line.chars() {
+            match character > ' ' && steers(character) {
+                true => escaped += &format!("\\u{:04x}", u32::from(character)),
+                false => escaped.push(character),
+            }
+        }
+        line = escaped;
+    }
+    line.push('\n');
+    line.into_bytes()
 }

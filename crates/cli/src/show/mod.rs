@@ -30,14 +30,18 @@ pub(crate) fn paint(style: Style, text: impl Display) -> String {
 pub(crate) fn plain(text: impl Display) -> String {
     let mut plain = String::new();
     for character in text.to_string().chars() {
-        let reorders = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if character.is_control() || reorders {
+        if steers(character) {
             plain.extend(character.escape_default());
         } else {
             plain.push(character);
         }
     }
     plain
+}
+
+/// Whether a terminal would act on `character`, or reorder the text around it.
+pub(crate) fn steers(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 pub(crate) fn number(number: impl Display) -> String {

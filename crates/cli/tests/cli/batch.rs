@@ -99,3 +99,12 @@ fn a_program_that_writes_a_line_and_waits_gets_its_answer() {
     drop(input);
     assert!(child.wait().unwrap().success());
 }
+
+#[test]
+fn json_escapes_what_would_steer_a_terminal_and_stays_equal() {
+    let id = "é\u{7f}\u{9b}2J\u{202e}";
+    let input = lines(&[json!({"custom_id": id, "body": chat(10)})]);
+    let run = Home::with_config(ACME).run("count --batch", input).exits(0);
+    assert!(run.stdout.contains(r"é\u007f\u009b2J\u202e"), "{run:?}");
+    assert_eq!(run.json()["custom_id"], id);
+}
