@@ -161,6 +161,13 @@ pub struct Reasoning {
     pub budget: Option<u64>,
 }
 
+impl Reasoning {
+    /// The effort in lower case, to compare or to send. Gemini's bodies write it in capitals.
+    pub fn level(&self) -> Option<String> {
+        self.effort.as_deref().map(str::to_ascii_lowercase)
+    }
+}
+
 /// Whether a model thinks before it answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ReasoningMode {

@@ -84,7 +84,8 @@ impl Rules {
 
 impl V4 {
     fn count(&self, request: &Request, tally: &mut Tally) {
-        let effort = request.reasoning.effort.as_deref();
+        let level = request.reasoning.level();
+        let effort = level.as_deref();
         let thinks = match request.reasoning.mode {
             Some(mode) => mode != ReasoningMode::Disabled,
             None => self.thinks_by_default && effort != Some("none"),

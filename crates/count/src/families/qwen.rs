@@ -56,7 +56,7 @@ impl Rules {
         let mut template = self.template;
         let reasoning = &request.reasoning;
         let is_off = reasoning.mode == Some(ReasoningMode::Disabled)
-            || reasoning.effort.as_deref() == Some("none");
+            || reasoning.level().as_deref() == Some("none");
         template.reply += if self.can_switch && is_off { NO_THINKING } else { 0 };
         // The tools go into the system turn, so they bring one about.
         if !request.tools.is_empty() {

@@ -157,7 +157,8 @@ impl<'a> Chat<'a> {
                 ("documents", Serde(extra.get("documents")).into()),
             ]);
         }
-        let effort = reasoning.effort.as_deref();
+        let level = reasoning.level();
+        let effort = level.as_deref();
         let thinks = reasoning.mode.map(|mode| mode != ReasoningMode::Disabled);
         let thinks = thinks.or((effort == Some("none")).then_some(false));
         settings.extend(thinks.map(|it| ("enable_thinking", it.into())));

@@ -161,3 +161,15 @@ fn a_size_in_a_mistral_name_is_not_a_year() {
         assert_eq!(tokens(sized), tokens(dated), "{sized}");
     }
 }
+
+#[test]
+fn an_effort_counts_alike_in_any_letter_case() {
+    for model in ["ollama/qwen3:4b", "deepseek-v4-flash", "openrouter/anthropic/claude-haiku-4.5"] {
+        let with = |effort: &str| {
+            let mut body = dialogue();
+            body["reasoning_effort"] = effort.into();
+            chat(model, &body)
+        };
+        assert_eq!((with("NONE"), with("Low")), (with("none"), with("low")), "{model}");
+    }
+}

@@ -61,7 +61,7 @@ fn generation_config(job: &Job<'_>) -> Result<JsonMap> {
 
 fn thinking(job: &Job<'_>) -> Option<Value> {
     let reasoning = &job.request.reasoning;
-    Some(match (reasoning.mode, reasoning.budget, reasoning.effort.as_deref()) {
+    Some(match (reasoning.mode, reasoning.budget, job.effort().as_deref()) {
         (Some(ReasoningMode::Disabled), ..) | (.., Some("none")) => json!({"thinkingBudget": 0}),
         (_, Some(budget), _) => json!({"thinkingBudget": budget}),
         (.., Some(level)) => json!({"thinkingLevel": level}),

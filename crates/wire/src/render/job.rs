@@ -38,9 +38,8 @@ impl<'a> Job<'a> {
         self.target.max_tokens.or(self.request.max_tokens)
     }
 
-    /// The effort of thinking, in lower case. Gemini's bodies write it in capitals.
     pub(crate) fn effort(&self) -> Option<String> {
-        self.request.reasoning.effort.as_deref().map(str::to_ascii_lowercase)
+        self.request.reasoning.level()
     }
 
     /// The request's own body, if it can be sent as it is.

@@ -213,4 +213,6 @@ fn an_effort_of_none_turns_thinking_off_in_any_letter_case() {
     let asked = request(json!({"messages": messages, "reasoning_effort": "NONE", "max_tokens": 5}));
     assert_eq!(rendered(&asked, Format::Anthropic, "anthropic/m")["thinking"]["type"], "disabled");
     assert_eq!(rendered(&asked, Format::Ollama, "ollama/m")["think"], false);
+    let config = &rendered(&asked, Format::Gemini, "gemini/m")["generationConfig"];
+    assert_eq!(config["thinkingConfig"], json!({"thinkingBudget": 0}));
 }

@@ -53,7 +53,7 @@ fn mode(prompt: Prompt) -> Option<ReasoningMode> {
             mode => mode,
         };
     }
-    let has_effort = reasoning.effort.as_deref().is_some_and(|effort| effort != "none");
+    let has_effort = reasoning.level().is_some_and(|effort| effort != "none");
     let is_implied = prompt.route == Route::OpenRouter { thinking: true }
         || prompt.is_foreign && has_effort
         || has_budget;
