@@ -173,3 +173,17 @@ fn an_effort_counts_alike_in_any_letter_case() {
         assert_eq!((with("NONE"), with("Low")), (with("none"), with("low")), "{model}");
     }
 }
+
+#[test]
+fn a_responses_body_at_a_chat_host_has_both_bills_in_its_range() {
+    let mut tool = with_tool()["tools"][0]["function"].clone();
+    tool["type"] = "function".into();
+    let body = json!({"input": "Name a river.", "tools": [tool]});
+    let direct = count("openai/gpt-5.4", Format::OpenAiResponses, &body);
+    let translated = chat("openai/gpt-5.4", &with_tool()).tokens;
+    let routed = count("openrouter/openai/gpt-5.4", Format::OpenAiResponses, &body);
+    assert_eq!((direct.grade, routed.grade), (Grade::Exact, Grade::Estimated));
+    for bill in [direct.tokens, translated] {
+        assert!(routed.low <= bill && Some(bill) <= routed.high, "{bill}: {routed:?}");
+    }
+}

@@ -38,8 +38,10 @@ enum Route {
     Direct,
     /// It describes a tool that has no description by its name.
     Bedrock,
-    /// It may pass a Chat body on to either API.
+    /// It may pass a body on to either API.
     OpenRouter,
+    /// It is known to take only Chat Completions, to which willfit translates a Responses body.
+    Compatible,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,7 +64,8 @@ impl Rules {
         let route = match model.host {
             Host::Bedrock => Route::Bedrock,
             Host::OpenRouter => Route::OpenRouter,
-            _ => Route::Direct,
+            Host::OpenAi | Host::Azure => Route::Direct,
+            _ => Route::Compatible,
         };
         Self { model: Profile::of(model.facts.counting.base.as_deref().unwrap_or_default()), route }
     }
@@ -72,26 +75,26 @@ impl Rules {
         if request.kind == RequestKind::Completion {
             return completion(request, tally);
         }
-        if request.format() == Some(Format::OpenAiResponses) {
-            return through(Api::Responses).count(tally);
-        }
         let is_plain = || {
             request.tools.is_empty()
                 && request.output.is_none()
                 && request.contents().all(|it| matches!(it, Content::Text(_)))
         };
-        if self.route != Route::OpenRouter || !self.model.rerouted || is_plain() {
-            return through(Api::Chat).count(tally);
-        }
+        let why = match (request.format() == Some(Format::OpenAiResponses), self.route) {
+            (true, Route::Direct | Route::Bedrock) => return through(Api::Responses).count(tally),
+            (true, _) => {
+                "this host may get the body as Chat Completions, which bills it differently"
+            }
+            (false, Route::OpenRouter) if self.model.rerouted && !is_plain() => {
+                "OpenRouter may use Chat Completions or Responses, which bill this differently"
+            }
+            (false, _) => return through(Api::Chat).count(tally),
+        };
         through(Api::Responses).count(tally);
         let (tokens, other) =
-            (tally.tokens(), tally.apart(|tally| through(Api::Chat).count(tally)));
-        if other.tokens != tokens {
-            tally.doubt(
-                tokens.saturating_sub(other.tokens),
-                other.tokens.saturating_sub(tokens),
-                "OpenRouter may use Chat Completions or Responses, which bill this differently",
-            );
+            (tally.tokens(), tally.apart(|tally| through(Api::Chat).count(tally)).tokens);
+        if other != tokens {
+            tally.doubt(tokens.saturating_sub(other), other.saturating_sub(tokens), why);
         }
     }
 }
