@@ -7,7 +7,7 @@ use willfit_core::{
     Span, Tool,
 };
 
-use crate::TokenCounter;
+use crate::{Counts, TokenCounter};
 
 /// A counter that knows the bill of an earlier request, so that only the turns added since then
 /// are uncertain. Other requests and models are counted as usual, with a note.
@@ -50,16 +50,13 @@ impl Anchored {
         tail.messages.drain(..self.earlier.messages.len());
         self.counter.count(&tail, model)
     }
-}
 
-impl TokenCounter for Anchored {
-    fn count(&self, request: &Request, model: &Model) -> Result<Count> {
-        let mut now = self.counter.count(request, model)?;
-        if model.id != self.model || !self.is_extended_by(request) {
-            now.notes
-                .push("this does not extend the earlier request, so its bill is not used".into());
-            return Ok(now);
-        }
+    fn applies(&self, request: &Request, model: &Model) -> bool {
+        model.id == self.model && self.is_extended_by(request)
+    }
+
+    /// `now`, the plain count of `request`, moved by what the bill shows.
+    fn anchor(&self, now: Count, request: &Request, model: &Model) -> Result<Count> {
         let before = self.counter.count(&self.earlier, model)?;
         if now.grade == Grade::Exact && before.tokens == self.billed {
             return Ok(now);
@@ -88,6 +85,39 @@ impl TokenCounter for Anchored {
         count.notes.extend(now.notes.into_iter().filter(|_| below > 0 || above != Some(0)));
         Ok(count)
     }
+}
+
+impl TokenCounter for Anchored {
+    fn count(&self, request: &Request, model: &Model) -> Result<Count> {
+        let now = self.counter.count(request, model)?;
+        if self.applies(request, model) {
+            self.anchor(now, request, model)
+        } else {
+            Ok(unused(now))
+        }
+    }
+
+    fn count_up_to(&self, request: &Request, model: &Model, limit: u64) -> Result<Option<Count>> {
+        if self.applies(request, model) {
+            // The bill may bring a count that is over the limit back under it.
+            return Ok(Some(self.count(request, model)?).filter(|count| count.tokens <= limit));
+        }
+        Ok(self.counter.count_up_to(request, model, limit)?.map(unused))
+    }
+
+    fn count_each(&self, request: &Request, models: &[&Model]) -> Counts {
+        let plain = self.counter.count_each(request, models);
+        let mut distinct: Vec<_> = plain.distinct.iter().map(|it| it.clone().map(unused)).collect();
+        let mut positions = plain.positions;
+        for (model, at) in models.iter().zip(&mut positions) {
+            if self.applies(request, model) {
+                let now = plain.distinct[*at].clone();
+                *at = distinct.len();
+                distinct.push(now.and_then(|now| self.anchor(now, request, model)));
+            }
+        }
+        Counts { distinct, positions }
+    }
 
     fn count_text(&self, text: &str, model: &Model) -> Result<Count> {
         self.counter.count_text(text, model)
@@ -98,6 +128,11 @@ impl fmt::Debug for Anchored {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Anchored({} tokens on {})", self.billed, self.model)
     }
+}
+
+fn unused(mut count: Count) -> Count {
+    count.notes.push("this does not extend the earlier request, so its bill is not used".into());
+    count
 }
 
 /// Cache marks move on with every turn, and cost nothing.

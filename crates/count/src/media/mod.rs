@@ -65,7 +65,7 @@ pub(crate) struct Page {
 /// because the request is borrowed for as long as this lives.
 #[derive(Default)]
 pub(crate) struct Measurements {
-    known: RefCell<HashMap<*const Media, Rc<Measured>>>,
+    known: RefCell<HashMap<*const Media, Result<Rc<Measured>>>>,
     #[cfg(feature = "pdf")]
     effort: RefCell<pdf::Effort>,
 }
@@ -73,11 +73,11 @@ pub(crate) struct Measurements {
 impl Measurements {
     pub(crate) fn of(&self, media: &Media) -> Result<Rc<Measured>> {
         if let Some(known) = self.known.borrow().get(&std::ptr::from_ref(media)) {
-            return Ok(Rc::clone(known));
+            return known.clone();
         }
-        let measured = Rc::new(self.measure(media)?);
-        self.known.borrow_mut().insert(media, Rc::clone(&measured));
-        Ok(measured)
+        let measured = self.measure(media).map(Rc::new);
+        self.known.borrow_mut().insert(media, measured.clone());
+        measured
     }
 
     fn measure(&self, media: &Media) -> Result<Measured> {

@@ -1,5 +1,6 @@
 //! Counts of whole requests, by family.
 
+mod anchor;
 mod claude;
 mod gemini;
 mod openai;
