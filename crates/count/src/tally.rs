@@ -107,6 +107,11 @@ impl<'a> Tally<'a> {
         self.lower_grade(Grade::Estimated, why.into());
     }
 
+    /// Adds a span that is confirmed if it is a single figure, and else a guess.
+    pub(crate) fn figure(&mut self, share: Share, span: Span, why: &'static str) {
+        if span.low == span.high { self.add(share, span) } else { self.guess(share, span, why) }
+    }
+
     /// Widens the range, without moving the best figure.
     pub(crate) fn doubt(&mut self, below: u64, above: u64, why: impl Into<Cow<'static, str>>) {
         self.below = self.below.saturating_add(below);

@@ -70,7 +70,7 @@ impl Exceeded {
     }
 
     /// Whether splitting an embedding request into several cures it.
-    pub fn is_cured_by_splitting(&self) -> bool {
+    pub(crate) fn is_cured_by_splitting(&self) -> bool {
         matches!(self.limit, LimitKind::BatchInputs | LimitKind::BatchTokens)
     }
 }

@@ -4,6 +4,7 @@ use willfit_core::{
     Content, Media, MediaKind, OutputFormat, Part, Request, Span, Thought, Tool, ToolKind,
 };
 
+use super::turns;
 use crate::{
     json::Style,
     media::Measured,
@@ -17,7 +18,7 @@ pub(super) fn count(request: &Request, tally: &mut Tally) {
     // Many chat templates add a default system text.
     tally.guess(Share::Framing, Span::new(0, 3, 48), FRAMING);
     for message in &request.messages {
-        let share = if message.role.is_system() { Share::System } else { Share::Messages };
+        let share = turns::share(message.role);
         tally.add(Share::Framing, Span::new(0, 4, 8));
         for part in message.parts.iter().flat_map(Part::with_nested) {
             content(&part.content, share, tally);

@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// Where the text of `role` is accounted for.
-pub(super) fn share(role: Role) -> Share {
+pub(crate) fn share(role: Role) -> Share {
     if role.is_system() { Share::System } else { Share::Messages }
 }
 
@@ -72,6 +72,11 @@ pub(super) fn callable<'r>(request: &'r Request, tally: &mut Tally) -> Vec<&'r T
 pub(super) fn is_forced(request: &Request) -> bool {
     use ToolChoice::{Among, Named, Required};
     matches!(request.tool_choice, Some(Required | Named(_) | Among { required: true, .. }))
+}
+
+/// Whether `tool` is left out of the prompt until a search finds it.
+pub(super) fn is_deferred(tool: &Tool) -> bool {
+    tool.extra.get("defer_loading").is_some_and(|it| it == true)
 }
 
 /// The characters of `text` that are not ASCII, on which related vocabularies differ most.

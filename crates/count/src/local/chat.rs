@@ -12,6 +12,7 @@ use super::{
     template::Template,
 };
 use crate::{
+    families::turns,
     json::Style,
     tally::{Share, Tally},
 };
@@ -77,7 +78,7 @@ impl<'a> Chat<'a> {
         };
         take(Share::Tools, counted.tools, tally);
         for turn in &self.turns {
-            let share = if turn.role.is_system() { Share::System } else { Share::Messages };
+            let share = turns::share(turn.role);
             let calls = turn.calls.iter().map(|call| call.arguments.to_text());
             for text in turn.texts.iter().map(|text| text[..].into()).chain(calls) {
                 take(share, tally.measure(&text).tokens, tally);

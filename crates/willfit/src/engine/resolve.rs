@@ -100,7 +100,11 @@ impl Engine {
 
     /// The profile that `route` names or, failing that, the body's `model`. A model counts as a
     /// fixed profile. `None` if neither names anything.
-    pub fn profile_for(&self, route: &Route, body_model: Option<&str>) -> Result<Option<Profile>> {
+    pub(crate) fn profile_for(
+        &self,
+        route: &Route,
+        body_model: Option<&str>,
+    ) -> Result<Option<Profile>> {
         if let Some(profile) = self.named_profile(route, body_model)? {
             return Ok(Some(profile.clone()));
         }

@@ -46,10 +46,7 @@ impl From<Figure> for Span {
 
 impl Figure {
     pub(super) fn add(self, share: Share, tally: &mut Tally) {
-        match Span::from(self) {
-            span if span.low == span.high => tally.add(share, span),
-            span => tally.guess(share, span, UNCONFIRMED),
-        }
+        tally.figure(share, self.into(), UNCONFIRMED);
     }
 }
 

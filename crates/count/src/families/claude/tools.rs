@@ -7,6 +7,7 @@ use willfit_core::{Dialect, Schema, Span, Tool, ToolChoice, ToolKind};
 
 use super::{Prompt, TRANSLATED, UNCONFIRMED, hosted, models::Figure, transcript::Transcript};
 use crate::{
+    families::turns::{self, is_deferred},
     json::Style,
     tally::{Share, Tally},
 };
@@ -50,15 +51,7 @@ pub(super) fn count(prompt: Prompt, tally: &mut Tally) -> bool {
 
 /// Whether the reply must call a tool.
 pub(super) fn is_forced(prompt: Prompt) -> bool {
-    use ToolChoice::{Among, Named, Required};
-    let choice = &prompt.request.tool_choice;
-    !prompt.request.tools.is_empty()
-        && matches!(choice, Some(Required | Named(_) | Among { required: true, .. }))
-}
-
-/// Such a tool is left out until a block refers to it.
-fn is_deferred(tool: &Tool) -> bool {
-    tool.extra.get("defer_loading").is_some_and(|it| it == true)
+    !prompt.request.tools.is_empty() && turns::is_forced(prompt.request)
 }
 
 /// Adds a tool's line, at whose ends a token is sure to end too.

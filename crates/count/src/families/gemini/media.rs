@@ -92,11 +92,7 @@ fn add(rates: &Rates, media: &Media, part: &Part, tally: &mut Tally) {
             return tally.add(Share::Media, Span { low: 0, ..rates.least(media.kind) });
         }
     };
-    if span.low == span.high {
-        tally.add(Share::Media, span);
-    } else {
-        tally.guess(Share::Media, span, APPROXIMATE);
-    }
+    tally.figure(Share::Media, span, APPROXIMATE);
 }
 
 fn budgets(media: &Media, request: &Request) -> Budgets {

@@ -10,6 +10,7 @@ use willfit_core::{Content, Host, Message, Model, OutputFormat, Request, Request
 use super::{
     generic,
     openai::{joined, recipient},
+    turns,
 };
 use crate::{
     json::Style,
@@ -93,7 +94,7 @@ impl Rules {
 
 /// Reasoning is kept only within the turn that is under way.
 fn message(message: &Message, is_this_turn: bool, tally: &mut Tally) {
-    let share = if message.role.is_system() { Share::System } else { Share::Messages };
+    let share = turns::share(message.role);
     let text = joined(&message.parts);
     if !text.is_empty() {
         let channel = if message.role == Role::Assistant { CHANNEL } else { 0 };

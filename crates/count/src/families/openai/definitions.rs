@@ -1,13 +1,15 @@
 //! The block that defines the tools and the output format, and the choice of a tool.
 
-use serde_json::Value;
 use willfit_core::{OutputFormat, Span, Tool, ToolChoice, ToolKind};
 
 use super::{
     Api, Generation, MESSAGE, Prompt, Route, calls, hosted,
     schema::{self, Writer},
 };
-use crate::tally::{Share, Tally};
+use crate::{
+    families::turns::is_deferred,
+    tally::{Share, Tally},
+};
 
 /// `# Tools`, and on GPT-5 a paragraph about namespaces.
 const HEADING: u64 = 3;
@@ -19,7 +21,6 @@ const UNNAMED: &str = "response";
 
 /// Counts the block, and tells whether it is part of the first message.
 pub(super) fn count(prompt: Prompt, tally: &mut Tally) -> bool {
-    let is_deferred = |tool: &Tool| tool.extra.get("defer_loading") == Some(&Value::Bool(true));
     let is_hosted = |tool: &&Tool| matches!(tool.kind, ToolKind::Hosted(_)) || is_deferred(tool);
     let (others, functions): (Vec<_>, Vec<_>) = prompt.request.tools.iter().partition(is_hosted);
     hosted::tools(prompt, &others, tally);

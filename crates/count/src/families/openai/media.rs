@@ -65,11 +65,7 @@ pub(super) fn count(prompt: Prompt, media: &Media, beside_text: bool, tally: &mu
 }
 
 fn image(prompt: Prompt, span: Span, why: &'static str, tally: &mut Tally) {
-    if span.low == span.high {
-        tally.add(Share::Media, span);
-    } else {
-        tally.guess(Share::Media, span, why);
-    }
+    tally.figure(Share::Media, span, why);
     tally.billing_only(prompt.model.images.billing_only(span.tokens));
 }
 

@@ -8,7 +8,10 @@ use willfit_core::{Content, Format, Message, Part, Role, Span};
 use super::{
     Api, Generation, MESSAGE, Prompt, calls::Calls, definitions, hosted, media, reasoning,
 };
-use crate::tally::{Share, Tally};
+use crate::{
+    families::turns,
+    tally::{Share, Tally},
+};
 
 /// `<|channel|>final`.
 const CHANNEL: u64 = 2;
@@ -73,7 +76,7 @@ fn is_spoken(prompt: Prompt, message: &Message) -> bool {
 }
 
 fn spoken(prompt: Prompt, message: &Message, tally: &mut Tally) {
-    let share = if message.role.is_system() { Share::System } else { Share::Messages };
+    let share = turns::share(message.role);
     tally.fixed(Share::Framing, MESSAGE + prompt.model.per_message);
     body(prompt, &message.parts, share, tally);
 }
