@@ -107,7 +107,7 @@ pub struct Part {
     /// What it holds.
     pub content: Content,
     /// Set where the body asks for the prompt up to here to be cached. A top-level
-    /// `cache_control` marks the last part.
+    /// `cache_control` marks no part, and stays in [`Request::extra`](crate::Request::extra).
     pub cache: Option<CacheTtl>,
     /// The other fields, such as `citations` or `thoughtSignature`.
     pub extra: Extra,

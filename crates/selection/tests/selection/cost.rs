@@ -114,3 +114,11 @@ fn a_dearer_tier_of_service_is_noted() {
     let check = Check::new(&request, &model("acme/m", plain()), Count::exact(1));
     assert!(check.notes.iter().any(|note| note.contains("above the list prices")));
 }
+
+#[test]
+fn a_top_level_cache_mark_is_priced_as_a_write() {
+    let mut request = saying(1).max_tokens(0).build();
+    request.extra.insert("cache_control".into(), json!({"type": "ephemeral", "ttl": "1h"}));
+    let prices = json!({"prices": {"input": "2", "cache_write": "2.5", "cache_write_hour": "4"}});
+    assert_eq!(worst(prices, &request, Count::exact(1000)).as_deref(), Some("0.004"));
+}

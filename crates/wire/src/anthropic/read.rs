@@ -12,7 +12,6 @@ pub(super) fn request(top: &mut Object<'_>, body: &Body) -> Parsed<Request> {
     let mut messages =
         top.need("messages", |list| content::messages(list, |fields| message(fields, body)))?;
     content::prepend_system(&mut messages, top.get("system", |it| blocks(it, body))?);
-    content::cache_all(top, &mut messages);
 
     let (tool_choice, parallel) = top.within("tool_choice", tool_choice)?.unzip();
     let config = top.within("output_config", |config| {

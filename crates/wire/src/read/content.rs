@@ -89,13 +89,6 @@ pub(crate) fn cache(fields: &mut Object<'_>) -> Option<CacheTtl> {
     fields.take("cache_control").as_ref().map(cache_ttl)
 }
 
-/// Marks the last part where a body asks for its whole prompt to be cached.
-pub(crate) fn cache_all(body: &Object<'_>, messages: &mut [Message]) {
-    if let Some(last) = messages.last_mut().and_then(|message| message.parts.last_mut()) {
-        last.cache = last.cache.max(body.peek("cache_control").map(cache_ttl));
-    }
-}
-
 fn cache_ttl(control: &Json<'_>) -> CacheTtl {
     match control.peek_str("ttl") {
         Some("1h") => CacheTtl::Hour,

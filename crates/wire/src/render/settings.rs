@@ -106,6 +106,7 @@ fn destination(job: &Job<'_>, row: &Paths) -> Option<&'static str> {
         (Format::Ollama, _) => ollama,
         (_, "seed" | "random_seed") if job.host() == Host::Mistral => "random_seed",
         (_, "dimensions" | "output_dimension") if job.host() == Host::Mistral => "output_dimension",
+        _ if anthropic == "cache_control" && job.host() == Host::OpenRouter => anthropic,
         (_, "random_seed") => "seed",
         (_, "output_dimension") => "dimensions",
         (_, "top_k" | "min_p") if is_openai => "-",

@@ -216,3 +216,23 @@ fn an_effort_of_none_turns_thinking_off_in_any_letter_case() {
     let config = &rendered(&asked, Format::Gemini, "gemini/m")["generationConfig"];
     assert_eq!(config["thinkingConfig"], json!({"thinkingBudget": 0}));
 }
+
+#[test]
+fn a_top_level_cache_mark_is_sent_once_whether_read_or_built() {
+    let mark = json!({"type": "ephemeral", "ttl": "1h"});
+    let mut built = willfit_core::Request::builder().user("Hi").build();
+    built.extra.insert("cache_control".into(), mark.clone());
+    let messages = json!([{"role": "user", "content": "Hi"}]);
+    let chat = request(json!({"messages": messages, "cache_control": mark}));
+    let native = request(json!({"system": "s", "messages": messages, "cache_control": mark}));
+    for asked in [&built, &chat, &native] {
+        for (format, model) in
+            [(Format::Anthropic, "anthropic/m"), (Format::OpenAiChat, "openrouter/m")]
+        {
+            let sent = rendered(asked, format, model);
+            assert_eq!(sent["cache_control"], mark, "{sent}");
+            assert_eq!(sent.to_string().matches("cache_control").count(), 1, "{sent}");
+        }
+    }
+    assert_eq!(rendered(&native, Format::OpenAiChat, "openai/m").get("cache_control"), None);
+}

@@ -22,7 +22,6 @@ pub(super) fn request(top: &mut Object<'_>, body: &Body) -> Parsed<Request> {
     };
     // Some gateways take Anthropic's field, and text that may be billed must be counted.
     content::prepend_system(&mut messages, top.get("system", |it| parts(it, body))?);
-    content::cache_all(top, &mut messages);
 
     let mut tools = top.list("tools", tools::nested_tool)?;
     tools.extend(top.list("functions", legacy_function)?);
