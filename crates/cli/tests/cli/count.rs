@@ -91,3 +91,9 @@ fn a_name_cannot_steer_the_terminal() {
     let run = Run::of(home.command("check").env("CLICOLOR_FORCE", "1"), body.to_string());
     assert!(!format!("{}{}", run.stdout, run.stderr).contains(['\u{9b}', '\u{202e}']), "{run:?}");
 }
+
+#[test]
+fn a_broken_list_of_messages_is_text_and_says_so() {
+    let run = Home::new().run("count -m gpt-4o", r#"[{"role": "user", "content": "Hi"},]"#);
+    run.exits(0).says(&["not a valid list of messages"]);
+}

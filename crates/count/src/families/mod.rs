@@ -65,6 +65,11 @@ impl Rules {
             1 => self.count_one(request, tally),
             _ => self.count_prompts(request, tally),
         }
+        // Groq and vLLM write these into the prompt, each in its own way.
+        let documents = request.extra.get("documents");
+        if let Some(documents) = documents.filter(|it| it.get(0).is_some()) {
+            tally.unknown_part(Share::Messages, "documents", documents);
+        }
     }
 
     /// Each prompt is framed alike, so the framing is counted once, around no text.

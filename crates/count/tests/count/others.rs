@@ -187,3 +187,12 @@ fn a_responses_body_at_a_chat_host_has_both_bills_in_its_range() {
         assert!(routed.low <= bill && Some(bill) <= routed.high, "{bill}: {routed:?}");
     }
 }
+
+#[test]
+fn documents_beside_the_messages_are_not_counted_as_nothing() {
+    let (mut body, model) = (dialogue(), "groq/llama-3.3-70b-versatile");
+    let without = chat(model, &body).tokens;
+    body["documents"] = json!([{"source": {"type": "text", "text": " word".repeat(500)}}]);
+    let with = chat(model, &body);
+    assert!(with.tokens > without + 500 && with.grade == Grade::Partial, "{with:?}");
+}

@@ -5,12 +5,18 @@ use willfit_core::{
 };
 
 use crate::{
-    json::{Json, Object, Parsed},
+    json::{Fault, Json, Object, Parsed},
     read::{Body, content, media, settings, tools},
 };
 
 pub(super) fn request(top: &mut Object<'_>, body: &Body) -> Parsed<Request> {
     top.flatten("generateContentRequest")?;
+    // Passed over, it would take the system text, the tools and the cap out of the count.
+    if top.has("config") {
+        let cause = "this is the SDK's argument, which the API does not take; move its fields to \
+                     `systemInstruction`, `tools`, `toolConfig` and `generationConfig`";
+        return Err(Fault::new(cause).in_field("config"));
+    }
     if !top.has("contents") && (top.has("content") || top.has("requests")) {
         return embedding(top);
     }
@@ -110,7 +116,11 @@ fn function(json: Json<'_>) -> Parsed<Tool> {
 }
 
 fn tool_choice(config: &mut Object<'_>) -> Parsed<ToolChoice> {
-    let mode = config.peek_str("mode").unwrap_or_default().to_ascii_uppercase();
+    // Clients that are generated from the protocol buffers write an enum as its number.
+    let mode = match config.peek("mode").and_then(|mode| mode.clone().integer().ok()) {
+        Some(number @ 1..=3) => ["AUTO", "ANY", "NONE"][number as usize - 1].to_owned(),
+        _ => config.peek_str("mode").unwrap_or_default().to_ascii_uppercase(),
+    };
     if matches!(&*mode, "AUTO" | "ANY" | "NONE") {
         config.take("mode");
     }

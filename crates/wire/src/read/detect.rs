@@ -50,9 +50,26 @@ pub(super) fn format(
                 _ => Signs::of_prompt(body).decide(hint)?,
             }
         }
+        Json::Object(body) if body.has("model") && continues_response(body) => OpenAiResponses,
+        _ if is_gemini_embedding(
+            json.peek("requests").and_then(|it| it.items().first()).unwrap_or(json),
+        ) =>
+        {
+            Gemini
+        }
         _ => return Ok(None),
     };
     Ok(Some(format))
+}
+
+/// Such a body needs no `input`. A logged reply names its predecessor too, and has an `output`.
+fn continues_response(body: &Object<'_>) -> bool {
+    body.has("previous_response_id") && !body.has("output")
+}
+
+fn is_gemini_embedding(json: &Json<'_>) -> bool {
+    json.peek("model").is_some()
+        && json.peek("content").is_some_and(|it| it.peek("parts").is_some())
 }
 
 fn of_bare_list(items: &[Json<'_>], hint: impl FnOnce() -> Hint) -> Result<Option<Format>> {
@@ -93,6 +110,7 @@ fn of_input(body: &Object<'_>, hint: impl FnOnce() -> Hint) -> Result<Format> {
         Ok(OpenAiEmbeddings)
     } else {
         match hint().embeddings {
+            None if body.has("stream") => Ok(OpenAiResponses),
             Some(true) => Ok(OpenAiEmbeddings),
             Some(false) => Ok(OpenAiResponses),
             None => {
@@ -110,7 +128,6 @@ const RESPONSES_FIELDS: &[&str] = &[
     "previous_response_id",
     "reasoning",
     "store",
-    "stream",
     "temperature",
     "text",
     "tool_choice",
@@ -159,8 +176,8 @@ impl Signs {
     fn tool(&mut self, tool: &Json<'_>) {
         self.only_in(match (tool.peek("function"), tool.peek("name")) {
             (Some(_), _) => &[OpenAiChat, Ollama],
-            (None, Some(_)) => &[Anthropic],
-            (None, None) => &[OpenAiChat, Anthropic],
+            (None, Some(_)) if tool.peek("parameters").is_none() => &[Anthropic],
+            (None, _) => &[OpenAiChat, Anthropic],
         });
     }
 

@@ -47,9 +47,12 @@ pub(crate) fn unnamed_schema(schema: Schema) -> OutputFormat {
     OutputFormat::Schema { name: None, description: None, schema, strict: None }
 }
 
-/// Those of `names` that the body sets to anything but an empty list.
+/// Those of `names` that the body sets to anything but an empty list or string.
 pub(crate) fn server_state(fields: &Object<'_>, names: &[&str]) -> Vec<String> {
-    let is_empty = |value: &Json<'_>| matches!(value, Json::Array(items) if items.is_empty());
+    let is_empty = |value: &Json<'_>| match value {
+        Json::Array(items) => items.is_empty(),
+        value => value.as_str() == Some(""),
+    };
     let set = fields.iter().filter(|(name, value)| names.contains(name) && !is_empty(value));
     set.map(|(name, _)| name.to_owned()).collect()
 }

@@ -82,3 +82,34 @@ fn anything_else_is_one_user_message_of_text() {
         assert_eq!(request.messages, [willfit_core::Message::user(text)]);
     }
 }
+
+#[test]
+fn bodies_without_a_list_of_messages_are_still_requests() {
+    let embed = json!({"model": "models/m", "content": {"parts": [{"text": "hi"}]}});
+    for body in [json!({"requests": [embed]}), embed] {
+        assert_eq!(request(body).inputs.len(), 1);
+    }
+    let sequel = request(json!({"model": "m", "previous_response_id": "r", "instructions": "s"}));
+    assert_eq!(sequel.server_state, ["previous_response_id"]);
+}
+
+#[test]
+fn a_stream_flag_does_not_make_an_embedding_request_a_chat() {
+    let body = json!({"model": "m", "input": "hi", "stream": false});
+    let embeds = Hint { embeddings: Some(true), ..Hint::default() };
+    assert_eq!(with_hint(&body, embeds), Some(Format::OpenAiEmbeddings));
+    assert_eq!(with_hint(&body, Hint::default()), Some(Format::OpenAiResponses));
+}
+
+#[test]
+fn input_in_another_apis_shape_is_refused_and_not_passed_over() {
+    let calls = json!([{"role": "assistant", "content": "", "tool_calls": [{"id": "1"}]}]);
+    for (body, place) in [
+        (json!({"contents": [], "config": {"system_instruction": "s"}}), "config: "),
+        (json!({"input": calls}), "input[0].tool_calls: "),
+        (chat(json!({"tools": [{"name": "f", "parameters": {}}]})), "tools[0].function: "),
+    ] {
+        let error = try_read(body).unwrap_err().to_string();
+        assert!(error.starts_with(place), "{error}");
+    }
+}

@@ -226,3 +226,15 @@ fn an_ollama_prompt_is_a_chat_unless_it_is_raw() {
         RequestKind::Completion
     );
 }
+
+#[test]
+fn the_ways_in_which_clients_write_nothing_mean_nothing() {
+    assert_eq!(request(json!({"messages": [], "max_tokens": -1})).max_tokens, None);
+    assert!(request(json!({"contents": [], "cachedContent": ""})).server_state.is_empty());
+}
+
+#[test]
+fn geminis_calling_mode_may_be_a_number() {
+    let body = json!({"contents": [], "toolConfig": {"functionCallingConfig": {"mode": 2}}});
+    assert_eq!(request(body).tool_choice, Some(willfit_core::ToolChoice::Required));
+}

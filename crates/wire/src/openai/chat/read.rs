@@ -25,9 +25,13 @@ pub(super) fn request(top: &mut Object<'_>, body: &Body) -> Parsed<Request> {
 
     let mut tools = top.list("tools", tools::nested_tool)?;
     tools.extend(top.list("functions", legacy_function)?);
-    // A completion may ask for no output, to score its prompt.
-    let old_cap =
-        top.get("max_tokens", if is_completion { Json::count } else { Json::positive })?;
+    let old_cap = top.get("max_tokens", |cap| match cap.clone().integer()? {
+        // llama.cpp and LM Studio take this as no cap.
+        -1 => Ok(None),
+        // A completion may ask for no output, to score its prompt.
+        _ if is_completion => cap.count().map(Some),
+        _ => cap.positive().map(Some),
+    })?;
     let mut server_state = settings::server_state(top, SERVER_STATE);
     server_state.extend(has_plugin(top, "web").then(|| "plugins".to_owned()));
     Ok(Request {
@@ -39,7 +43,7 @@ pub(super) fn request(top: &mut Object<'_>, body: &Body) -> Parsed<Request> {
         parallel_tool_calls: top.get("parallel_tool_calls", Json::flag)?,
         output: top.within("response_format", settings::output_format)?.flatten(),
         reasoning: reasoning(top)?,
-        max_tokens: top.get("max_completion_tokens", Json::positive)?.or(old_cap),
+        max_tokens: top.get("max_completion_tokens", Json::positive)?.or(old_cap.flatten()),
         choices: top.get("n", Json::positive)?,
         truncation: asks_for_truncation(top),
         server_state,

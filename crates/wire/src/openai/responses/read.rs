@@ -55,6 +55,10 @@ pub(super) fn item(mut fields: Object<'_>, body: &Body) -> Parsed<Message> {
     let kind = content::kind(&fields)?.unwrap_or(implied.into());
     let one = |role, content: Content| (role, vec![content.into()]);
     let (role, parts) = match &*kind {
+        "message" if !fields.peek_items("tool_calls").is_empty() => {
+            let cause = "Responses takes each call as an item of type `function_call`";
+            return Err(Fault::new(cause).in_field("tool_calls"));
+        }
         "message" => {
             (fields.need("role", content::role)?, fields.need("content", |it| parts(it, body))?)
         }
