@@ -6,8 +6,8 @@ use willfit_wire::Envelope;
 
 use crate::{Engine, Route};
 
-/// A line of JSON Lines: a bare body, a line of an OpenAI (`body`) or Anthropic (`params`) batch
-/// file, or a log line of `model`, `format` and `request`.
+/// A line of JSON Lines: a bare body, a line of an OpenAI (`body`), Anthropic (`params`), Gemini
+/// (`request`) or Bedrock (`modelInput`) batch file, or a log line of `model`, `format` and `request`.
 #[derive(Debug)]
 pub struct Line<'a>(Envelope<'a>);
 
@@ -18,16 +18,21 @@ impl<'a> Line<'a> {
         Envelope::open(text.trim_start_matches('\u{feff}').trim()).map(Self)
     }
 
-    /// The line's `custom_id` and `id`, as far as it has them, by name.
+    /// The line's `custom_id`, `id`, `key` and `recordId`, as far as it has them, by name.
     pub fn ids(&self) -> impl Iterator<Item = (&'static str, Value)> {
-        ["custom_id", "id"].into_iter().filter_map(|name| Some((name, self.0.get(name).ok()??)))
+        // In a bare body or a log, a `key` could be a secret.
+        let is_gemini_line = self.0.has("request") && !self.0.has("model");
+        let names =
+            ["custom_id", "id", "recordId"].into_iter().chain(is_gemini_line.then_some("key"));
+        names.filter_map(|name| Some((name, self.0.get(name).ok()??)))
     }
 
     /// Its request, and the route to judge it by: `flags` win over the line, and the line over
     /// its body.
     pub fn into_request(self, engine: &Engine, flags: &Route) -> Result<(Request, Route)> {
         let mut route = flags.clone();
-        let field = ["body", "params", "request"].into_iter().find(|name| self.0.has(name));
+        let field =
+            ["body", "params", "request", "modelInput"].into_iter().find(|name| self.0.has(name));
         // A bare body may use these names for other things.
         if field.is_some() {
             route.model = route.model.or(self.string("model")?);

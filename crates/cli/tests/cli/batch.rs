@@ -108,3 +108,16 @@ fn json_escapes_what_would_steer_a_terminal_and_stays_equal() {
     assert!(run.stdout.contains(r"é\u007f\u009b2J\u202e"), "{run:?}");
     assert_eq!(run.json()["custom_id"], id);
 }
+
+#[test]
+fn lines_of_gemini_and_bedrock_batch_files_keep_their_ids() {
+    let input = lines(&[
+        json!({"key": "a", "request": {"contents": [{"parts": [{"text": "Hi"}]}]}}),
+        json!({"recordId": "b", "modelInput": chat(10)}),
+        json!({"key": "secret", "model": "acme/m", "request": chat(10)}),
+    ]);
+    let run = Home::with_config(ACME).run("count --batch -m acme/m", input).exits(0);
+    let rows = run.json_lines();
+    assert_eq!((&rows[0]["key"], &rows[1]["recordId"]), (&json!("a"), &json!("b")));
+    assert!(!run.stdout.contains("secret"));
+}
