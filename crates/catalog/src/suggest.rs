@@ -1,8 +1,8 @@
 //! Known ids that resemble a name.
 
-use willfit_core::ModelId;
+use willfit_core::{Host, ModelId};
 
-use crate::{Catalog, spelling::maker};
+use crate::{Catalog, spelling::maker, table::is_key};
 
 const MAX_SUGGESTIONS: usize = 3;
 
@@ -12,10 +12,24 @@ const MIN_SIMILARITY: f64 = 0.85;
 /// A longer name is no slip of the finger, and comparing it takes quadratic time.
 const MAX_COMPARED: usize = 128;
 
+/// What LiteLLM, LangChain and Pydantic AI call a provider, where willfit's name differs.
+const FOREIGN_NAMES: &[(Host, &[&str])] = &[
+    (Host::Azure, &["azure_ai", "azure_openai"]),
+    (Host::Bedrock, &["bedrock_converse"]),
+    (Host::Gemini, &["google_genai", "google-gla"]),
+    (Host::Mistral, &["mistralai"]),
+    (Host::Ollama, &["ollama_chat"]),
+    (Host::Vertex, &["vertex_ai", "google_vertexai", "google-vertex"]),
+];
+
 impl Catalog {
     /// Up to three known models whose names resemble `name`, the likeliest first. If `name` names
-    /// a provider, its models lead; otherwise those of the maker's own service do.
+    /// a provider, its models lead; otherwise those of the maker's own service do. A name in
+    /// another tool's spelling, such as `openai:gpt-4o`, gives the one model that it means there.
     pub fn suggest(&self, name: &str) -> Vec<ModelId> {
+        if let Some(id) = self.respelt(name.trim()) {
+            return vec![id];
+        }
         let name = name.trim().to_ascii_lowercase();
         let named = name.split_once('/').and_then(|(provider, _)| self.provider(provider));
         let wanted = last_part(&name);
@@ -40,6 +54,30 @@ impl Catalog {
         similar.dedup();
         similar.into_iter().take(MAX_SUGGESTIONS).map(|(_, id)| id).collect()
     }
+
+    fn respelt(&self, name: &str) -> Option<ModelId> {
+        let (first, id) =
+            name.split_once([':', '/']).filter(|it| is_key(name) && !it.1.is_empty())?;
+        let foreign = FOREIGN_NAMES.iter().find(|(_, names)| names.contains(&first));
+        let (provider, id) = match (self.provider(first), foreign) {
+            (Some(_), _) if name[first.len()..].starts_with('/') => return None,
+            (Some(provider), _) => (provider, id),
+            (None, Some((host, _))) => (self.provider(host.as_str())?, id),
+            // Only Ollama's names are a word and a tag, and no catalog lists them.
+            (None, None) if !name.contains('/') && !id.contains(':') && is_tag(id) => {
+                (self.provider(Host::Ollama.as_str())?, name)
+            }
+            (None, None) => return None,
+        };
+        let is_sound = provider.host == Host::Ollama || provider.find(id).is_known();
+        is_sound.then(|| ModelId::new(provider.name, id))
+    }
+}
+
+/// Whether `text` is a usual Ollama tag: `latest`, or one that opens with a size.
+fn is_tag(text: &str) -> bool {
+    let size = text.split('-').next().and_then(|it| it.strip_suffix(['b', 'm']));
+    text == "latest" || size.is_some_and(|it| it.parse::<f32>().is_ok())
 }
 
 fn last_part(id: &str) -> &str {

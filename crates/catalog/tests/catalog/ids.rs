@@ -137,6 +137,10 @@ fn a_slip_suggests_the_model_at_the_named_provider_or_its_maker() {
         ("claude-sonnet-4.6", "anthropic/claude-sonnet-4-6"),
         ("antropic/claude-opus-5", "anthropic/claude-opus-5"),
         ("gpt4o", "openai/gpt-4o"),
+        ("openai:gpt-4o", "openai/gpt-4o"),
+        ("vertex_ai/gemini-2.5-flash", "vertex/gemini-2.5-flash"),
+        ("ollama_chat/qwen3:4b", "ollama/qwen3:4b"),
+        ("qwen3:4b", "ollama/qwen3:4b"),
         ("azure/gpt-5.4-minni", "azure/gpt-5.4-mini"),
     ] {
         assert_eq!(Catalog::builtin().suggest(name).first(), Some(&id(expected)), "{name}");
