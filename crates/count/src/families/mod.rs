@@ -17,27 +17,27 @@ mod qwen;
 mod template;
 pub(crate) mod turns;
 
-use willfit_core::{Content, Family, Model, Request};
+use willfit_core::{Content, Family, Host, Model, Request};
 
 use crate::tally::{Share, Tally};
 
 macro_rules! families {
     ($($family:ident => $module:ident,)+) => {
         #[derive(PartialEq, Eq, Hash)]
-        pub(crate) enum Rules {
+        enum Framing {
             $($family($module::Rules),)+
             Generic,
         }
 
-        impl Rules {
-            pub(crate) fn of(model: &Model) -> Self {
+        impl Framing {
+            fn of(model: &Model) -> Self {
                 match model.facts.counting.family {
                     $(Some(Family::$family) => Self::$family($module::Rules::of(model)),)+
                     None => Self::Generic,
                 }
             }
 
-            fn count_one(&self, request: &Request, tally: &mut Tally) {
+            fn count(&self, request: &Request, tally: &mut Tally) {
                 match self {
                     $(Self::$family(rules) => rules.count(request, tally),)+
                     Self::Generic => generic::count(request, tally),
@@ -59,11 +59,32 @@ families! {
     Grok => grok,
 }
 
+/// All that the count of a chat or a completion depends on, besides the vocabulary.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct Rules {
+    framing: Framing,
+    /// Whether the id alone has the host run tools, such as a search of the web.
+    runs_tools: bool,
+}
+
 impl Rules {
+    pub(crate) fn of(model: &Model) -> Self {
+        let id = model.id.wire();
+        let runs_tools = match model.host {
+            Host::OpenRouter => id.split(':').skip(1).any(|it| it.eq_ignore_ascii_case("online")),
+            Host::Groq => id.trim_start_matches("groq/").starts_with("compound"),
+            _ => false,
+        };
+        Self { framing: Framing::of(model), runs_tools }
+    }
+
     pub(crate) fn count(&self, request: &Request, tally: &mut Tally) {
         match request.prompts() {
-            1 => self.count_one(request, tally),
+            1 => self.framing.count(request, tally),
             _ => self.count_prompts(request, tally),
+        }
+        if self.runs_tools {
+            tally.hosted_tool();
         }
         // Groq and vLLM write these into the prompt, each in its own way.
         let documents = request.extra.get("documents");
@@ -76,7 +97,7 @@ impl Rules {
     fn count_prompts(&self, request: &Request, tally: &mut Tally) {
         let mut empty = request.clone();
         empty.messages.iter_mut().for_each(|message| message.parts.clear());
-        let framing = tally.apart(|tally| self.count_one(&empty, tally));
+        let framing = tally.apart(|tally| self.framing.count(&empty, tally));
         for prompt in request.contents() {
             let own = tally.apart(|tally| match prompt {
                 Content::Text(text) => _ = tally.text(Share::Messages, text),

@@ -196,3 +196,11 @@ fn documents_beside_the_messages_are_not_counted_as_nothing() {
     let with = chat(model, &body);
     assert!(with.tokens > without + 500 && with.grade == Grade::Partial, "{with:?}");
 }
+
+#[test]
+fn an_id_that_turns_on_a_search_gives_a_partial_count() {
+    assert_eq!(chat("openrouter/openai/gpt-4o:nitro", &dialogue()).grade, Grade::Exact);
+    for model in ["openrouter/openai/gpt-4o:online", "groq/groq/compound"] {
+        assert_eq!(chat(model, &dialogue()).grade, Grade::Partial, "{model}");
+    }
+}
