@@ -236,3 +236,11 @@ fn a_top_level_cache_mark_is_sent_once_whether_read_or_built() {
     }
     assert_eq!(rendered(&native, Format::OpenAiChat, "openai/m").get("cache_control"), None);
 }
+
+#[test]
+fn a_cache_mark_on_a_message_goes_to_its_last_part() {
+    let mark = json!({"type": "ephemeral"});
+    let marked = json!({"role": "user", "content": "Hi", "cache_control": mark});
+    let sent = rendered(&request(json!({"messages": [marked]})), Format::Anthropic, "anthropic/m");
+    assert_eq!(sent["messages"][0]["content"][0]["cache_control"], mark);
+}

@@ -90,6 +90,16 @@ fn has_plugin(top: &Object<'_>, id: &str) -> bool {
 }
 
 pub(super) fn message(mut fields: Object<'_>, body: &Body) -> Parsed<Message> {
+    // LiteLLM and OpenRouter's clients put a mark on the message, to mean its last part.
+    let cache = content::cache(&mut fields);
+    let mut message = unmarked(fields, body)?;
+    if let Some(last) = message.parts.last_mut() {
+        last.cache = last.cache.max(cache);
+    }
+    Ok(message)
+}
+
+fn unmarked(mut fields: Object<'_>, body: &Body) -> Parsed<Message> {
     let role = fields.need("role", content::role)?;
     let name = fields.string("name")?;
     if role != Role::Assistant && role != Role::Tool && !fields.has("content") {
