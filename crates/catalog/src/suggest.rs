@@ -31,6 +31,10 @@ impl Catalog {
             return vec![id];
         }
         let name = name.trim().to_ascii_lowercase();
+        let name = match name.split_once(':') {
+            Some((provider, id)) if self.provider(provider).is_some() => format!("{provider}/{id}"),
+            _ => name,
+        };
         let named = name.split_once('/').and_then(|(provider, _)| self.provider(provider));
         let wanted = last_part(&name);
         if wanted.len() > MAX_COMPARED {
@@ -61,12 +65,10 @@ impl Catalog {
         let foreign = FOREIGN_NAMES.iter().find(|(_, names)| names.contains(&first));
         let (provider, id) = match (self.provider(first), foreign) {
             (Some(_), _) if name[first.len()..].starts_with('/') => return None,
+            // `mistral:7b` is Ollama's, though it opens with a provider's name.
+            _ if !name.contains('/') && is_tag(id) => (self.provider(Host::Ollama.as_str())?, name),
             (Some(provider), _) => (provider, id),
             (None, Some((host, _))) => (self.provider(host.as_str())?, id),
-            // Only Ollama's names are a word and a tag, and no catalog lists them.
-            (None, None) if !name.contains('/') && !id.contains(':') && is_tag(id) => {
-                (self.provider(Host::Ollama.as_str())?, name)
-            }
             (None, None) => return None,
         };
         let is_sound = provider.host == Host::Ollama || provider.find(id).is_known();

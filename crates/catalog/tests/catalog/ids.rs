@@ -140,6 +140,8 @@ fn a_slip_suggests_the_model_at_the_named_provider_or_its_maker() {
         ("openai:gpt-4o", "openai/gpt-4o"),
         ("vertex_ai/gemini-2.5-flash", "vertex/gemini-2.5-flash"),
         ("ollama_chat/qwen3:4b", "ollama/qwen3:4b"),
+        ("anthropic:claude-sonet-5", "anthropic/claude-sonnet-5"),
+        ("mistral:7b", "ollama/mistral:7b"),
         ("qwen3:4b", "ollama/qwen3:4b"),
         ("azure/gpt-5.4-minni", "azure/gpt-5.4-mini"),
     ] {
