@@ -16,7 +16,7 @@ const MAX_ID: usize = MAX_VALUES;
 const MAX_TOKEN_BYTES: usize = 4096;
 /// A Unigram model takes some 300 bytes of memory for each.
 const MAX_UNIGRAM_BYTES: usize = 4 << 20;
-/// The steps before the model can each multiply a text. Published files stay below 100.
+/// The steps before the model can each multiply a text. A space that becomes `▁` triples it.
 const MAX_GROWTH: usize = 1024;
 
 #[derive(Deserialize)]
