@@ -2,6 +2,7 @@
 
 mod contenders;
 mod corpus;
+mod gguf;
 mod process;
 mod report;
 mod rows;

@@ -60,7 +60,8 @@ fn for_litellm(engine: &Engine, line: &str, recording: &Value) -> Option<Value> 
     if recording["request"]["messages"].is_array() {
         return Some(recording["request"].clone());
     }
-    let (request, _) = willfit::Line::parse(line).ok()?.into_request(engine, &Route::default()).ok()?;
+    let (request, _) =
+        willfit::Line::parse(line).ok()?.into_request(engine, &Route::default()).ok()?;
     let target =
         wire::Target { model: &*engine.model("gpt-5.4").ok()?, stream: false, max_tokens: None };
     let body = wire::render(&request, Format::OpenAiChat, &target).ok();

@@ -7,21 +7,29 @@ use willfit::{Host, ListedModel, Listing, NaiveDate, Store};
 use crate::{
     Bench,
     corpus::Corpus,
+    gguf,
     report::{Line, Unit},
 };
 
 /// The work at ten times its usual size, and its arguments.
-const COMMANDS: [(&str, &str); 9] = [
+const COMMANDS: [(&str, &str); 11] = [
     ("`check` on GPT, 1,000 tools and 5,000 turns", "check agent.json"),
     ("`check` on Claude, the same", "check -m claude-sonnet-5 agent.json"),
     ("`check` on Gemini, the same", "check -m gemini-3.5-flash agent.json"),
     ("`trim`, 20,000 turns", "trim --to 100000 chat.json"),
     ("`trim --down-to`, the same", "trim --to 100000 --down-to 80000 chat.json"),
     ("`audit`, 20,000 lines", "audit log.jsonl"),
+    ("`check` with a GGUF file of 200,000 tokens", "--config local.toml check -m box/m short.json"),
+    ("The same, on 20,000 turns", "--config local.toml check -m box/m chat.json"),
     ("`check` beside a store of 100,000 models", "check -m openrouter/a/m7 short.json"),
     ("`models`, the same", "models --json"),
     ("`select`, the same", "select --provider openrouter short.json"),
 ];
+
+const LOCAL: &str = r#"
+providers.box = { kind = "llamacpp", base_url = "http://127.0.0.1:9" }
+models."box/m".tokenizer = "model.gguf"
+"#;
 
 pub(super) fn measure(bench: &Bench) -> Result<Vec<Line>> {
     let run_all = |scale| {
@@ -48,6 +56,8 @@ fn write_inputs(bench: &Bench, scale: usize) -> Result<()> {
     bench.write("short.json", corpus.chat(1, 200).to_string())?;
     let line = |_| format!("{}\n", json!({"request": corpus.chat(2, 200), "input_tokens": 250}));
     bench.write("log.jsonl", (0..2000 * scale).map(line).collect::<String>())?;
+    bench.write("model.gguf", gguf::with_tokens(&bench.data, 20_000 * scale)?)?;
+    bench.write("local.toml", LOCAL)?;
 
     let model = |number: usize| {
         let price = (1 + number % 50).to_string();
