@@ -3,8 +3,7 @@
 use std::{fmt, sync::OnceLock};
 
 use quick_cache::{DefaultHashBuilder, Equivalent, OptionsBuilder, Weighter, sync};
-use willfit_core::Result;
-use willfit_tokenize::Tokenizer;
+use willfit_core::{Result, Span};
 
 /// The bytes of text that are kept, over all shards.
 const CAPACITY: u64 = 32 << 20;
@@ -16,26 +15,25 @@ const LONGEST: usize = 2 << 20;
 
 /// The whole text is the key, not a digest of it, so no input can take another's count.
 #[derive(Default)]
-pub(crate) struct Memo(OnceLock<Option<sync::Cache<Key, u64, Bytes>>>);
+pub(crate) struct Memo(OnceLock<Option<sync::Cache<Key, Span, Bytes>>>);
 
 impl Memo {
-    pub(crate) fn count_up_to(
+    /// What `measure` gave for this `id` and `text` before, or gives now. `None` is not kept.
+    pub(crate) fn get_or_measure(
         &self,
-        tokenizer: &dyn Tokenizer,
         id: usize,
         text: &str,
-        limit: u64,
-    ) -> Result<Option<u64>> {
+        measure: impl FnOnce() -> Result<Option<Span>>,
+    ) -> Result<Option<Span>> {
         let worth_keeping = (SHORTEST..=LONGEST).contains(&text.len());
         let Some(cache) = worth_keeping.then(|| self.0.get_or_init(cache).as_ref()).flatten()
         else {
-            return tokenizer.count_up_to(text, limit);
+            return measure();
         };
-        if let Some(tokens) = cache.get(&Lookup(id, text)) {
-            return Ok((tokens <= limit).then_some(tokens));
+        if let Some(span) = cache.get(&Lookup(id, text)) {
+            return Ok(Some(span));
         }
-        let tokens = tokenizer.count_up_to(text, limit)?;
-        Ok(tokens.inspect(|&tokens| cache.insert(Key(id, text.into()), tokens)))
+        Ok(measure()?.inspect(|&span| cache.insert(Key(id, text.into()), span)))
     }
 }
 
@@ -45,7 +43,7 @@ impl fmt::Debug for Memo {
     }
 }
 
-fn cache() -> Option<sync::Cache<Key, u64, Bytes>> {
+fn cache() -> Option<sync::Cache<Key, Span, Bytes>> {
     let mut options = OptionsBuilder::new();
     options.shards(SHARDS).weight_capacity(CAPACITY).estimated_items_capacity(16_384);
     let (hasher, lifecycle) = (DefaultHashBuilder::default(), sync::DefaultLifecycle::default());
@@ -67,9 +65,9 @@ impl Equivalent<Key> for Lookup<'_> {
 #[derive(Clone)]
 struct Bytes;
 
-impl Weighter<Key, u64> for Bytes {
-    fn weight(&self, key: &Key, _: &u64) -> u64 {
-        const ENTRY: u64 = 64;
+impl Weighter<Key, Span> for Bytes {
+    fn weight(&self, key: &Key, _: &Span) -> u64 {
+        const ENTRY: u64 = 96;
         key.1.len() as u64 + ENTRY
     }
 }

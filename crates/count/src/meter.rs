@@ -5,13 +5,21 @@ use willfit_tokenize::Tokenizer;
 
 use crate::memo::Memo;
 
+/// The heuristic's id in the memo: no vocabulary's number, and no tokenizer's address.
+const HEURISTIC: usize = usize::MAX;
+
 #[derive(Clone, Copy)]
-pub(crate) enum Meter<'a> {
+pub(crate) struct Meter<'a> {
+    means: Means<'a>,
+    /// What tells these means from the others in the memo.
+    id: usize,
+    memo: &'a Memo,
+}
+
+#[derive(Clone, Copy)]
+enum Means<'a> {
     Tokenizer {
         tokenizer: &'a dyn Tokenizer,
-        /// What tells this tokenizer from the others in the memo.
-        id: usize,
-        memo: &'a Memo,
         /// Whether it only stands in for the model's own.
         assumed: bool,
     },
@@ -22,56 +30,47 @@ pub(crate) enum Meter<'a> {
 
 impl<'a> Meter<'a> {
     pub(crate) fn builtin(vocabulary: Option<Vocabulary>, assumed: bool, memo: &'a Memo) -> Self {
+        let estimate = |why| Self { means: Means::Heuristic { why }, id: HEURISTIC, memo };
         let Some(vocabulary) = vocabulary else {
-            return Self::Heuristic {
-                why: "the model's vocabulary is not known; text is estimated",
-            };
+            return estimate("the model's vocabulary is not known; text is estimated");
         };
-        match willfit_tokenize::builtin(vocabulary) {
-            Some(tokenizer) => {
-                Self::Tokenizer { tokenizer, id: vocabulary as usize, memo, assumed }
-            }
-            None => Self::Heuristic {
-                why: "the model's vocabulary is not compiled in; text is estimated",
-            },
-        }
+        let Some(tokenizer) = willfit_tokenize::builtin(vocabulary) else {
+            return estimate("the model's vocabulary is not compiled in; text is estimated");
+        };
+        Self { means: Means::Tokenizer { tokenizer, assumed }, id: vocabulary as usize, memo }
     }
 
     /// For a tokenizer that lives as long as `memo`, so that its address tells it from others.
     pub(crate) fn own(tokenizer: &'a dyn Tokenizer, memo: &'a Memo) -> Self {
-        Self::Tokenizer {
-            tokenizer,
-            id: std::ptr::from_ref(tokenizer).addr(),
-            memo,
-            assumed: false,
-        }
+        let id = std::ptr::from_ref(tokenizer).addr();
+        Self { means: Means::Tokenizer { tokenizer, assumed: false }, id, memo }
     }
 
-    /// The tokens of `text`, or `None` once they are known to be more than `limit`.
+    /// The tokens of `text`, or `None` once a tokenizer has found them to be more than `limit`.
     pub(crate) fn measure(&self, text: &str, limit: u64) -> Result<Option<Span>> {
-        Ok(match *self {
-            Self::Tokenizer { tokenizer, id, memo, .. } => {
-                memo.count_up_to(tokenizer, id, text, limit)?.map(Span::exact)
-            }
-            Self::Heuristic { .. } => Some(willfit_tokenize::estimate(text)),
-        })
+        let Means::Tokenizer { tokenizer, .. } = self.means else {
+            let estimate = || Ok(Some(willfit_tokenize::estimate(text)));
+            return self.memo.get_or_measure(self.id, text, estimate);
+        };
+        let count = || Ok(tokenizer.count_up_to(text, limit)?.map(Span::exact));
+        Ok(self.memo.get_or_measure(self.id, text, count)?.filter(|span| span.tokens <= limit))
     }
 
     /// Why text is not counted exactly, if it is not.
     pub(crate) fn doubt(&self) -> Option<&'static str> {
-        match *self {
-            Self::Tokenizer { assumed, .. } => assumed.then_some(
+        match self.means {
+            Means::Tokenizer { assumed, .. } => assumed.then_some(
                 "the model's vocabulary is not confirmed; the nearest known one is used",
             ),
-            Self::Heuristic { why } => Some(why),
+            Means::Heuristic { why } => Some(why),
         }
     }
 
     /// How far below and above `tokens` the model's own vocabulary may come out.
     pub(crate) fn margins(&self, tokens: u64) -> (u64, u64) {
-        match self {
+        match self.means {
             // The largest change between generations so far is Claude 4.7's, at about a third more.
-            Self::Tokenizer { assumed: true, .. } => (tokens / 5, tokens.div_ceil(3)),
+            Means::Tokenizer { assumed: true, .. } => (tokens / 5, tokens.div_ceil(3)),
             _ => (0, 0),
         }
     }
