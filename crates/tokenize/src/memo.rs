@@ -8,7 +8,8 @@ use crate::tables::Key;
 pub(crate) struct Memo<const WORDS: usize, const SLOTS: usize> {
     /// Zeroed by the allocator, so a page costs nothing until it is used.
     slots: Box<[[u64; WORDS]; SLOTS]>,
-    is_mapped: bool,
+    /// The bytes of text that it has been used for.
+    seen: usize,
 }
 
 impl<const WORDS: usize, const SLOTS: usize> Default for Memo<WORDS, SLOTS> {
@@ -16,7 +17,7 @@ impl<const WORDS: usize, const SLOTS: usize> Default for Memo<WORDS, SLOTS> {
         let slots = vec![[0; WORDS]; SLOTS].try_into();
         Self {
             slots: slots.unwrap_or_else(|_| unreachable!("the vector has that length")),
-            is_mapped: false,
+            seen: 0,
         }
     }
 }
@@ -41,10 +42,14 @@ impl<const WORDS: usize, const SLOTS: usize> Memo<WORDS, SLOTS> {
     }
 
     /// Gets ready for a text of `length` bytes. A fresh page that is read and then written faults
-    /// twice, so before the first text that would reach most pages, all of them are written.
+    /// twice, so all are written once the texts so far are enough to reach half of them.
     pub(crate) fn expect(&mut self, length: usize) {
-        if length >= 16 << 10 && !std::mem::replace(&mut self.is_mapped, true) {
-            self.slots.fill([0; WORDS]);
+        const ENOUGH: usize = 1024;
+        if self.seen < ENOUGH {
+            self.seen += length;
+            if self.seen >= ENOUGH {
+                self.slots.fill([0; WORDS]);
+            }
         }
     }
 
