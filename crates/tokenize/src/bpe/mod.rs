@@ -3,6 +3,7 @@
 mod lanes;
 mod long;
 mod pieces;
+mod recall;
 mod tally;
 #[cfg(test)]
 mod tests;

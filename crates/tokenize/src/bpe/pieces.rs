@@ -2,20 +2,16 @@
 
 use std::ops::Range;
 
-use super::{lanes::Batch, long::Long};
+use super::{lanes::Batch, long::Long, recall::Recent};
 use crate::{
-    memo::Memo,
     simd::Simd,
     tables::{Key, Tables},
 };
 
-pub(super) const SHORT_SLOTS: usize = 1 << 15;
-
 /// What is remembered of pieces, and the room to merge new ones.
 #[derive(Default)]
 pub(super) struct Pieces {
-    pub(super) short: Memo<2, SHORT_SLOTS>,
-    medium: Memo<8, { 1 << 11 }>,
+    pub(super) recent: Recent,
     narrow: Batch<16>,
     wide: Batch<64>,
     long: Long,
@@ -25,7 +21,7 @@ pub(super) struct Pieces {
 pub(super) struct Piece<'t> {
     /// All the text from its start on: a key is quicker to make if it can read past the end.
     text: &'t [u8],
-    length: usize,
+    pub(super) length: usize,
 }
 
 impl<'t> Piece<'t> {
@@ -46,12 +42,6 @@ impl<'t> Piece<'t> {
 }
 
 impl Pieces {
-    /// Gets ready for a text of `length` bytes.
-    pub(super) fn expect(&mut self, length: usize) {
-        self.short.expect(length);
-        self.medium.expect(length);
-    }
-
     /// The tokens that a batch of pieces merge into. `None` means that they are more than `limit`.
     #[inline(always)]
     pub(super) fn count(
@@ -65,12 +55,12 @@ impl Pieces {
         for (index, &piece) in pieces.iter().enumerate() {
             if piece.length <= Key::<2>::CAPACITY {
                 if tables.words.contains(piece.key()) {
-                    self.short.insert(piece.key(), 1);
+                    self.recent.remember(piece, 1);
                     total += 1;
                     continue;
                 }
             } else if piece.length <= Key::<8>::CAPACITY
-                && let known @ 1.. = self.medium.get(piece.key())
+                && let known @ 1.. = self.recent.medium.get(piece.key())
             {
                 total += u64::from(known);
                 continue;
@@ -88,14 +78,11 @@ impl Pieces {
                 _ => long.push(piece),
             }
         }
-        let Self { short, medium, narrow, wide, .. } = self;
+        let Self { recent, narrow, wide, .. } = self;
         let mut remember = |piece: Piece<'_>, count: u64| {
-            if tables.is_unmergeable_token(piece.bytes()) {
-                // It was cut from a longer piece. Alone it would count as one.
-            } else if piece.length <= Key::<2>::CAPACITY {
-                short.insert(piece.key(), count as u8);
-            } else if piece.length <= Key::<8>::CAPACITY {
-                medium.insert(piece.key(), count as u8);
+            // Such a token was cut from a longer piece. Alone it would count as one.
+            if !tables.is_unmergeable_token(piece.bytes()) {
+                recent.remember(piece, count);
             }
             count
         };

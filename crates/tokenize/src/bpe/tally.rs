@@ -4,26 +4,21 @@ use std::ops::Range;
 
 use super::{
     lanes::BATCH,
-    pieces::{Piece, Pieces, SHORT_SLOTS},
+    pieces::{Piece, Pieces},
+    recall::{Missed, Recall},
 };
 use crate::{
-    memo::View,
     simd::{Kernel, Simd},
-    split::{BLOCK, Pattern, Sink, Window, Windows},
+    split::{Pattern, Windows},
     tables::{Key, Tables},
 };
 
 /// Memory that outlives a count: about a megabyte, once all of it has been used.
+#[derive(Default)]
 pub(super) struct Scratch {
     pieces: Pieces,
     /// One for the pattern's pieces, and one for the parts of a long piece.
     missed: [Missed; 2],
-}
-
-impl Default for Scratch {
-    fn default() -> Self {
-        Self { pieces: Pieces::default(), missed: [[[0; 2]; _]; 2] }
-    }
 }
 
 /// The arguments of [`Bpe::count_around`](super::Bpe::count_around), and what it works with.
@@ -52,7 +47,7 @@ impl Kernel for Job<'_> {
             if tables.is_too_long(&text[stretch.clone()], tally.room) {
                 return None;
             }
-            tally.pieces.expect(text.len());
+            tally.pieces.recent.expect(text.len());
             while !stretch.is_empty() {
                 for piece in tally.advance(pattern, &mut stretch, outer)? {
                     tally.new_piece(pattern, piece, inner)?;
@@ -61,55 +56,6 @@ impl Kernel for Job<'_> {
         }
         tally.merge()?;
         Some(limit - tally.room)
-    }
-}
-
-/// The starts and ends of pieces that are not remembered.
-type Missed = [[usize; 2]; 2 * BLOCK];
-
-/// Adds up the pieces that are remembered, and notes the others.
-struct Recall<'a> {
-    memo: View<'a, 2, SHORT_SLOTS>,
-    total: u64,
-    missed: &'a mut Missed,
-    misses: usize,
-}
-
-impl Sink for Recall<'_> {
-    #[inline(always)]
-    fn piece(&mut self, window: &Window, piece: Range<usize>) {
-        let known = self.memo.get(Key::new(window, piece.len()));
-        self.total += u64::from(known);
-        self.missed[self.misses % (2 * BLOCK)] = [piece.start, piece.end];
-        self.misses += usize::from(known == 0);
-    }
-
-    #[inline(always)]
-    fn block(&mut self, window: &Window, base: usize, ends: u64) {
-        // A single byte is a token, with no need to look.
-        let starts = ends | 1;
-        let single = starts & ends >> 1;
-        self.total += u64::from(single.count_ones());
-        // Nothing in this loop waits for a lookup, so they all overlap.
-        let (mut starts, mut left, mut missed) = (starts ^ single, ends ^ single << 1, 0);
-        while left != 0 {
-            let (start, end) = (starts.trailing_zeros() as usize, left.trailing_zeros() as usize);
-            let known = self.memo.get(Key::new(&window[start..], (end - start) % BLOCK));
-            self.total += u64::from(known);
-            missed |= u64::from(known == 0) << start;
-            (starts, left) = (starts & (starts - 1), left & (left - 1));
-        }
-        while missed != 0 {
-            let start = missed.trailing_zeros() as usize;
-            let end = (ends & !1 << start).trailing_zeros() as usize;
-            self.missed[self.misses % (2 * BLOCK)] = [base + start, base + end];
-            (self.misses, missed) = (self.misses + 1, missed & (missed - 1));
-        }
-    }
-
-    #[inline(always)]
-    fn is_full(&self) -> bool {
-        self.misses >= BLOCK / 2
     }
 }
 
@@ -134,12 +80,12 @@ impl<S: Simd> Tally<'_, S> {
         rest: &mut Range<usize>,
         missed: &'c mut Missed,
     ) -> Option<impl Iterator<Item = Range<usize>> + use<'c, S>> {
-        let recall = Recall { memo: self.pieces.short.view(), total: 0, missed, misses: 0 };
+        let recall = self.pieces.recent.recall(missed);
         let (end, Recall { total, misses, .. }) =
             pattern.split(self.simd, self.tables, self.windows, rest.clone(), recall);
         rest.start = end;
         self.add(total)?;
-        Some(missed[..misses].iter().map(|&[start, end]| start..end))
+        Some(missed.0[..misses].iter().cloned())
     }
 
     #[inline(always)]

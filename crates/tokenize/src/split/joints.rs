@@ -9,15 +9,13 @@ use crate::{
 impl Rules for Joints<'_> {
     #[inline(always)]
     fn ends(self, simd: impl Simd, window: &Window, length: usize) -> u64 {
-        let ascii = window.first_chunk().map_or(
-            0,
-            #[inline(always)]
-            |block| simd.within(block, 0, 0x7F),
-        );
+        let Some(block) = window.first_chunk() else { return 0 };
+        let ascii = simd.within(block, 0, 0x7F);
         // The end of the text ends a piece.
         let (mut ends, length) = (if length < BLOCK { 1 << length } else { 0 }, length.min(BLOCK));
         let (mut previous, mut at) = decode(window, 0);
         while at < length {
+            // Eight places at once, where all their neighbours are ASCII.
             if ascii >> (at - 1) & 0x1FF == 0x1FF && at + 8 <= length {
                 let pairs = window[at - 1..at + 8].windows(2);
                 let cuts =
