@@ -42,6 +42,8 @@ pub enum Finish {
     WindowFull,
     /// The provider's filter stopped it, or the model refused.
     Filtered,
+    /// The provider ended it before the model was done, for the reason that it names.
+    Interrupted(String),
     /// Another reason, as the provider names it.
     Other(String),
 }
@@ -60,7 +62,7 @@ impl Finish {
             Self::OutputCap => "output_cap",
             Self::WindowFull => "window_full",
             Self::Filtered => "filtered",
-            Self::Other(reason) => reason,
+            Self::Interrupted(reason) | Self::Other(reason) => reason,
         }
     }
 }

@@ -49,6 +49,10 @@ impl<'a> Printer<'a> {
             answer.tool_calls.iter().for_each(|call| out.json(call));
             summary(out, &answer.model, answer.usage, answer.cost);
         }
+        if let Finish::Interrupted(reason) = &answer.finish {
+            out.warn(format_args!("the provider ended the reply early: {}", plain(reason)));
+            return Exit::No;
+        }
         out.warn(match answer.finish {
             Finish::OutputCap => "the reply was cut off at the output cap; raise --max-tokens",
             Finish::WindowFull => "the reply was cut off by the full window; shorten the input",

@@ -32,7 +32,9 @@ pub(super) fn turn(reply: &Value) -> Result<Turn, ReplyError> {
             | "SAFETY"
             | "SPII",
         ) => Finish::Filtered,
-        other => Turn::other_finish(other),
+        unstated @ (None | Some("FINISH_REASON_UNSPECIFIED")) => Turn::other_finish(unstated),
+        // Each of the others names a fault, such as `MALFORMED_FUNCTION_CALL`.
+        Some(reason) => Finish::Interrupted(reason.into()),
     };
     Ok(Turn::new(parts, finish))
 }

@@ -22,7 +22,8 @@ impl Turn {
 /// valid arguments may lack their last fields, and any whose arguments do not parse.
 impl From<Turn> for Reply {
     fn from(Turn { mut message, mut finish }: Turn) -> Self {
-        let was_stopped = finish.is_cut_off() || finish == Finish::Filtered;
+        let was_stopped =
+            finish.is_cut_off() || matches!(finish, Finish::Filtered | Finish::Interrupted(_));
         let mut cut_off_calls = Vec::new();
         message.parts.retain_mut(|part| {
             let Content::ToolCall(call) = &mut part.content else { return true };

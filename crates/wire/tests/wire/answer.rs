@@ -63,3 +63,10 @@ fn vectors_are_written_as_the_request_asks() {
         assert_eq!(embeddings_answer(&request, &embeddings, "m")["data"], data);
     }
 }
+
+#[test]
+fn an_interrupted_reply_does_not_pass_for_a_whole_one() {
+    let mut reply = chat_call("{}", "insufficient_system_resource");
+    reply.cut_off_calls.clear();
+    assert_eq!(answer(&Request::default()).whole(&reply)["choices"][0]["finish_reason"], "length");
+}

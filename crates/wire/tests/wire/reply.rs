@@ -60,7 +60,17 @@ fn each_format_tells_why_it_stopped_and_keeps_its_text() {
         (
             Format::Gemini,
             json!({"candidates": [{"content": {"parts": [{"text": "Hm", "thought": true}, {"text": "Hi"}]}, "finishReason": "LANGUAGE"}]}),
-            Finish::Other("LANGUAGE".into()),
+            Finish::Interrupted("LANGUAGE".into()),
+        ),
+        (
+            Format::OpenAiResponses,
+            json!({"status": "incomplete", "incomplete_details": {"reason": "max_messages"}, "output": output}),
+            Finish::Interrupted("max_messages".into()),
+        ),
+        (
+            Format::Anthropic,
+            json!({"content": [{"type": "text", "text": "Hi"}], "stop_reason": "pause_turn"}),
+            Finish::Interrupted("pause_turn".into()),
         ),
         (
             Format::Ollama,

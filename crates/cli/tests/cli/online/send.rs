@@ -66,6 +66,7 @@ fn a_cut_off_reply_keeps_its_text_withholds_its_call_and_exits_with_1() {
         home("openai", &Server::always(Answer::json(reply))).run("send -m acme/m", "Hi")
     };
     assert_eq!(send("length").exits(1).says(&["cut off"]).stdout, "Saving\n");
+    assert_eq!(send("abort").exits(1).says(&["ended the reply early: abort"]).stdout, "Saving\n");
     let whole = send("tool_calls").exits(0).stdout;
     assert_eq!(whole, "Saving\n{\"id\":\"1\",\"name\":\"write\",\"arguments\":\"{}\"}\n");
 }

@@ -19,6 +19,10 @@ pub(super) fn turn(reply: &Value) -> Result<Turn, ReplyError> {
         Some("length") => Finish::OutputCap,
         Some("model_length") => Finish::WindowFull,
         Some("content_filter") => Finish::Filtered,
+        // vLLM's and DeepSeek's.
+        Some(reason @ ("abort" | "insufficient_system_resource")) => {
+            Finish::Interrupted(reason.into())
+        }
         other => Turn::other_finish(other),
     };
     if let Some(text) = choice["text"].as_str() {

@@ -22,6 +22,7 @@ pub(super) fn turn(reply: &Value) -> Result<Turn, ReplyError> {
         _ if items().any(is_unfinished_call) => Finish::OutputCap,
         _ if items().any(|item| item["content"][0]["type"] == "refusal") => Finish::Filtered,
         (Some("completed"), None) => Finish::Stop,
+        (Some(status @ "incomplete"), _) => Finish::Interrupted(reason.unwrap_or(status).into()),
         (status, reason) => Turn::other_finish(reason.or(status)),
     };
     Ok(Turn::new(output.into_iter().flat_map(parts).collect(), finish))
