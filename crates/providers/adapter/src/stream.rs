@@ -3,6 +3,7 @@ use std::{mem, num::NonZeroUsize};
 use async_stream::try_stream;
 use bytes::Bytes;
 use futures_util::stream::BoxStream;
+use serde_json::{Value, json};
 use sse_core::{SseDecoder, SseEvent};
 use willfit_core::{Error, Format, Result, StreamEvent};
 use willfit_wire::{ReplyError, StreamDecoder, read_reply};
@@ -49,19 +50,18 @@ struct Frames {
     has_ended: bool,
 }
 
-enum Framing {
-    Events(SseDecoder),
-    /// One JSON object on each line. This holds the line so far.
-    Lines(Vec<u8>),
+struct Framing {
+    /// The line so far.
+    line: Vec<u8>,
+    /// `None` where each line is one JSON object.
+    events: Option<SseDecoder>,
 }
 
 impl Frames {
     fn new(answer: Answer, format: Format) -> Self {
-        let framing = match format {
-            Format::Ollama => Framing::Lines(Vec::new()),
-            // The limit on the whole answer bounds each event too.
-            _ => Framing::Events(SseDecoder::with_limit(NonZeroUsize::MAX)),
-        };
+        // The limit on the whole answer bounds each event too.
+        let events = (format != Format::Ollama).then(|| SseDecoder::with_limit(NonZeroUsize::MAX));
+        let framing = Framing { line: Vec::new(), events };
         Self { answer, framing, unread: Bytes::new(), unframed: Some(Vec::new()), has_ended: false }
     }
 
@@ -96,17 +96,33 @@ impl Frames {
 impl Framing {
     /// The next event's data, or `None` once `bytes` is used up.
     fn next(&mut self, bytes: &mut Bytes) -> Option<String> {
-        match self {
-            Self::Events(decoder) => loop {
-                if let Ok(SseEvent::Message(message)) = decoder.next(bytes)? {
-                    return Some(message.data);
-                }
-            },
-            Self::Lines(line) => {
-                let end = memchr::memchr(b'\n', bytes);
-                line.extend_from_slice(&bytes.split_to(end.map_or(bytes.len(), |end| end + 1)));
-                end.map(|_| String::from_utf8_lossy(&mem::take(line)).into_owned())
+        loop {
+            let end = memchr::memchr2(b'\n', b'\r', bytes);
+            self.line.extend_from_slice(&bytes.split_to(end.map_or(bytes.len(), |end| end + 1)));
+            let mut line = end.map(|_| Bytes::from(mem::take(&mut self.line)))?;
+            let Some(decoder) = &mut self.events else {
+                return Some(String::from_utf8_lossy(&line).into_owned());
+            };
+            // Older builds of llama.cpp fail in a field of their own, which a decoder skips.
+            if let Some(report) = line.strip_prefix(b"error:") {
+                return Some(as_error(&String::from_utf8_lossy(report)));
+            }
+            while let Some(event) = decoder.next(&mut line) {
+                let Ok(SseEvent::Message(message)) = event else { continue };
+                return Some(match &*message.event {
+                    "error" => as_error(&message.data),
+                    "ping" => String::new(),
+                    _ => message.data,
+                });
             }
         }
     }
+}
+
+/// Data that reports an error, where only its framing may have said so.
+fn as_error(data: &str) -> String {
+    let report = serde_json::from_str(data).unwrap_or_else(|_| Value::from(data.trim()));
+    let says_so = !report["error"].is_null() || report["type"] == "error";
+    let report = if report.is_null() { json!({}) } else { report };
+    if says_so { report } else { json!({"error": report}) }.to_string()
 }

@@ -92,3 +92,21 @@ async fn an_unframed_answer_to_a_stream_is_read_for_what_it_is() {
         }
     }
 }
+
+#[tokio::test]
+async fn an_error_that_only_its_framing_marks_ends_a_stream_and_a_ping_does_not() {
+    for subject in ALL.iter().filter(|it| it.name != "ollama") {
+        let last = async |event: &'static str| {
+            let server = Server::start(move |it| Answer::text(200, events(it).join(event)));
+            subject.stream(&server).await.pop().unwrap()
+        };
+        for event in [
+            "error: {\"code\":400,\"message\":\"Context size has been exceeded.\"}\n\n",
+            "event: error\ndata: {\"message\":\"Context size has been exceeded.\"}\n\n",
+            "event: error\ndata: Context size has been exceeded.\n\n",
+        ] {
+            assert_eq!(failure(last(event).await).class, FailureClass::ContextOverflow, "{event}");
+        }
+        assert!(matches!(last("event: ping\ndata: ping\n\n").await, Ok(StreamEvent::Done(_))));
+    }
+}
