@@ -24,7 +24,7 @@ pub struct Reply {
     /// The reply as a turn of history, with its signed reasoning and without cut-off calls.
     #[serde(skip)]
     pub message: Message,
-    /// The provider's body; `null` for a stream.
+    /// The provider's body; for a stream, its events put together as one.
     pub raw: Value,
 }
 

@@ -57,7 +57,9 @@ impl StreamDecoder {
     ///
     /// [`ReplyError::EndedEarly`] if the stream stopped before the model did.
     pub fn finish(self) -> Result<Reply, ReplyError> {
-        reply(self.format, &self.assembler?.into_reply().ok_or(ReplyError::EndedEarly)?)
+        let raw = self.assembler?.into_reply().ok_or(ReplyError::EndedEarly)?;
+        let reply = reply(self.format, &raw)?;
+        Ok(Reply { raw, ..reply })
     }
 
     fn take(&mut self, data: &str) -> Result<Vec<StreamEvent>, ReplyError> {

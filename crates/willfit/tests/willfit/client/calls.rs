@@ -200,3 +200,14 @@ async fn a_remote_count_for_another_api_invents_no_upper_bound() {
     let count = client.count_remote(&request, "acme/m").await.unwrap();
     assert_eq!((count.low, count.tokens, count.high, count.grade), (5, 9, None, Grade::Partial));
 }
+
+#[tokio::test]
+async fn openrouters_own_bill_is_the_cost_of_a_stream_too() {
+    let usage = json!({"prompt_tokens": 9, "completion_tokens": 2, "cost": 0.25});
+    let event = json!({"choices": [{"delta": {}, "finish_reason": "stop"}], "usage": usage});
+    let server = Server::always(Answer::text(200, format!("data: {event}\n\n")));
+    let call = acme("openrouter", &server, "").prompt("Hi").model("acme/m");
+    let last = call.stream().await.unwrap().output.next().await;
+    let Some(Ok(StreamEvent::Done(reply))) = last else { panic!("{last:?}") };
+    assert_eq!(reply.cost, "0.25".parse().ok());
+}
