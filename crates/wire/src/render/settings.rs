@@ -138,7 +138,7 @@ fn is_default(path: &[&str], value: &Value) -> bool {
             items.iter().all(|item| says("text", item))
         }
         // An empty object can switch a feature on, as `web_search_options` does.
-        Value::Object(_) => false,
+        Value::Object(fields) => fields.is_empty() && is_named(&["logit_bias"]),
         _ => is_blank(value),
     }
 }

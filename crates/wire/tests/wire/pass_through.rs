@@ -27,8 +27,11 @@ fn a_stream_asks_for_its_usage_except_at_mistral() {
     let body = json!({"messages": [], "stream_options": {"include_obfuscation": false}});
     let options = json!({"include_obfuscation": false, "include_usage": true});
     assert_eq!(sent(body.clone(), &model("openai/m"), true, None)["stream_options"], options);
-    assert_eq!(sent(body, &model("openai/m"), false, None), json!({"messages": [], "model": "m"}));
-    let at_mistral = sent(json!({"messages": []}), &model("mistral/m"), true, None);
+    assert_eq!(
+        sent(body.clone(), &model("openai/m"), false, None),
+        json!({"messages": [], "model": "m"})
+    );
+    let at_mistral = sent(body, &model("mistral/m"), true, None);
     assert_eq!(at_mistral, json!({"messages": [], "model": "m", "stream": true}));
 }
 

@@ -244,3 +244,12 @@ fn a_cache_mark_on_a_message_goes_to_its_last_part() {
     let sent = rendered(&request(json!({"messages": [marked]})), Format::Anthropic, "anthropic/m");
     assert_eq!(sent["messages"][0]["content"][0]["cache_control"], mark);
 }
+
+#[test]
+fn an_empty_logit_bias_asks_for_nothing() {
+    let to_claude = |bias: Value| {
+        let body = json!({"messages": [{"role": "user", "content": "Hi"}], "logit_bias": bias});
+        try_render(&request(body), Format::Anthropic, "anthropic/m")
+    };
+    assert!(to_claude(json!({})).is_ok() && to_claude(json!({"7": 1})).is_err());
+}

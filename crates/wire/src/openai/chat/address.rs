@@ -8,7 +8,9 @@ const NEW_CAP: &str = "max_completion_tokens";
 pub(super) fn for_sending(body: &mut Patch<'_>, job: &Job<'_>) -> Result<()> {
     job.set_model_and_stream(body)?;
     // Mistral reports a stream's usage unasked, and rejects fields that it does not know.
-    if job.target.stream && job.host() != Host::Mistral {
+    if job.host() == Host::Mistral {
+        body.remove("stream_options");
+    } else if job.target.stream {
         body.edit("stream_options", |options| options.set("include_usage", true))?;
     }
     if job.host() == Host::OpenRouter && !job.request.truncation {
