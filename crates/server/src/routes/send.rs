@@ -107,7 +107,7 @@ fn require_answerable(request: &Request) -> willfit::Result<()> {
 fn writer<T>(asked: &Request, answer: &willfit::Answer<T>) -> ChatAnswer {
     let id = format!("chatcmpl-{:016x}", fastrand::u64(..));
     let created = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-    ChatAnswer::new(asked, id, created, answer.model.as_str())
+    ChatAnswer::new(asked, id, created, answer.model.as_str()).by(answer.step().model().host)
 }
 
 /// Once a call is planned, a fault in the settings, such as a missing key, is the operator's.

@@ -2,7 +2,7 @@
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::{Value, json};
-use willfit_core::{Content, Embeddings, Finish, Reply, Request, StreamEvent, Usage};
+use willfit_core::{Content, Embeddings, Finish, Host, Reply, Request, StreamEvent, Usage};
 
 use super::write;
 use crate::{
@@ -19,6 +19,7 @@ pub struct ChatAnswer {
     created: u64,
     model: String,
     reports_usage: bool,
+    shows_thoughts: bool,
     has_begun: bool,
 }
 
@@ -33,17 +34,32 @@ impl ChatAnswer {
     ) -> Self {
         let options = request.extra.get("stream_options");
         let reports_usage = options.is_some_and(|options| options["include_usage"] == true);
-        Self { id: id.into(), created, model: model.into(), reports_usage, has_begun: false }
+        Self {
+            id: id.into(),
+            created,
+            model: model.into(),
+            reports_usage,
+            shows_thoughts: true,
+            has_begun: false,
+        }
+    }
+
+    /// Names the host that replied, so that the answer's message can go back to it as history.
+    /// Anthropic takes reasoning back only with its signature, for which this format has no place.
+    #[must_use]
+    pub fn by(self, host: Host) -> Self {
+        Self { shows_thoughts: host != Host::Anthropic, ..self }
     }
 
     /// The `chat.completion` object.
     pub fn whole(&self, reply: &Reply) -> Value {
         let text = Some(&reply.text).filter(|text| !text.is_empty() || reply.tool_calls.is_empty());
         let thoughts = reply.message.parts.iter().filter_map(|part| match &part.content {
-            Content::Thought(thought) => Some(thought.text.as_str()),
+            Content::Thought(thought) if self.shows_thoughts => Some(thought.text.as_str()),
             _ => None,
         });
         let mut message = object().with("role", "assistant");
+        message.extend(attachments(reply));
         message.insert("content".into(), json!(text));
         let message = message
             .with(
@@ -60,7 +76,7 @@ impl ChatAnswer {
     pub fn chunks(&mut self, event: &StreamEvent) -> Vec<Value> {
         match event {
             StreamEvent::Text(text) => vec![self.chunk(object().with("content", &**text), None)],
-            StreamEvent::Thought(text) => {
+            StreamEvent::Thought(text) if self.shows_thoughts => {
                 vec![self.chunk(object().with("reasoning_content", &**text), None)]
             }
             StreamEvent::Done(reply) => self.last_chunks(reply),
@@ -72,8 +88,9 @@ impl ChatAnswer {
         let calls: Vec<_> =
             self.calls(reply).zip(0..).map(|(call, at)| call.with("index", at)).collect();
         let mut chunks = Vec::new();
-        if !calls.is_empty() {
-            chunks.push(self.chunk(object().with("tool_calls", calls), None));
+        let rest = attachments(reply).with_filled("tool_calls", calls);
+        if !rest.is_empty() {
+            chunks.push(self.chunk(rest, None));
         }
         chunks.push(self.chunk(object(), Some(finish_reason(reply))));
         if let Some(reported) = reply.usage.filter(|_| self.reports_usage) {
@@ -99,14 +116,26 @@ impl ChatAnswer {
     }
 
     fn calls(&self, reply: &Reply) -> impl Iterator<Item = JsonMap> {
-        reply.tool_calls.iter().zip(0..).map(|(call, at): (_, u32)| {
+        let calls = reply.message.parts.iter().filter_map(|part| match &part.content {
+            Content::ToolCall(call) => Some((call, part.extra.get("extra_content"))),
+            _ => None,
+        });
+        calls.zip(0..).map(|((call, signature), at): (_, u32)| {
             let id = call.id.clone().unwrap_or_else(|| format!("call_{at}_{}", self.id));
-            write::nested_call(call, id)
+            write::nested_call(call, id).with("extra_content", signature.cloned())
         })
     }
 }
 
 const CHUNK: &str = "chat.completion.chunk";
+
+/// A search's citations, and the signed reasoning that OpenRouter and Google need back.
+fn attachments(reply: &Reply) -> JsonMap {
+    let message = &reply.raw["choices"][0]["message"];
+    ["annotations", "extra_content", "reasoning_details"]
+        .into_iter()
+        .fold(object(), |fields, name| fields.with_filled(name, message[name].clone()))
+}
 
 /// The SDKs know only these four reasons.
 fn finish_reason(reply: &Reply) -> &'static str {

@@ -1,6 +1,6 @@
 use std::fmt::Display;
 
-use willfit_core::{Error, Format, Host, Request, RequestKind, Result};
+use willfit_core::{Content, Error, Format, Host, Request, RequestKind, Result};
 
 use super::Target;
 use crate::json::Patch;
@@ -49,7 +49,11 @@ impl<'a> Job<'a> {
         let is_generate = self.format == Format::Ollama
             && self.request.kind == RequestKind::Chat
             && messages.last().is_some_and(|last| last.index.is_none() && !last.role.is_system());
-        (!is_generate).then_some(origin.body.as_str())
+        // Groq and Mistral reject the name that most hosts, and `ChatAnswer`, have for reasoning.
+        let is_misspelt = matches!(self.host(), Host::Groq | Host::Mistral)
+            && self.request.contents().any(|it| matches!(it, Content::Thought(_)))
+            && origin.body.contains("\"reasoning_content\"");
+        (!is_generate && !is_misspelt).then_some(origin.body.as_str())
     }
 
     /// Whether fields and parts that willfit does not know were meant for this format: the

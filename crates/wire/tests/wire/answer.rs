@@ -1,8 +1,11 @@
 use serde_json::{Value, json};
-use willfit_core::{Embeddings, Request, StreamEvent};
-use willfit_wire::{ChatAnswer, embeddings_answer};
+use willfit_core::{Embeddings, Format, Host, Request, StreamEvent};
+use willfit_wire::{ChatAnswer, embeddings_answer, read_reply};
 
-use crate::{reply::chat_call, support::request};
+use crate::{
+    reply::chat_call,
+    support::{rendered, request},
+};
 
 fn answer(request: &Request) -> ChatAnswer {
     ChatAnswer::new(request, "chatcmpl-1", 7, "acme/m")
@@ -69,4 +72,40 @@ fn an_interrupted_reply_does_not_pass_for_a_whole_one() {
     let mut reply = chat_call("{}", "insufficient_system_resource");
     reply.cut_off_calls.clear();
     assert_eq!(answer(&Request::default()).whole(&reply)["choices"][0]["finish_reason"], "length");
+}
+
+#[test]
+fn an_answers_message_goes_back_to_its_host_in_a_shape_that_it_takes() {
+    let chat =
+        |message: &Value| json!({"choices": [{"message": message, "finish_reason": "stop"}]});
+    let text = json!({"type": "text", "text": "Hi"});
+    let call = json!({"id": "c", "type": "function", "function": {"name": "f", "arguments": "{}"},
+                      "extra_content": {"google": {"thought_signature": "s"}}});
+    let thinking = json!({"type": "thinking", "thinking": [{"type": "text", "text": "Hm"}]});
+    let details = json!([{"type": "reasoning.encrypted", "data": "s"}]);
+    for (host, mut message) in [
+        (Host::Groq, json!({"content": "Hi", "reasoning": "Hm"})),
+        (Host::Mistral, json!({"content": [thinking, text]})),
+        (Host::DeepSeek, json!({"content": "Hi", "reasoning_content": "Hm"})),
+        (Host::OpenRouter, json!({"content": "Hi", "reasoning_details": details})),
+        (Host::OpenAi, json!({"content": "Hi", "annotations": [{"type": "url_citation"}]})),
+        (Host::OpenAiCompatible, json!({"content": null, "tool_calls": [call]})),
+    ] {
+        message["role"] = "assistant".into();
+        assert_eq!(sent_back(Format::OpenAiChat, host, &chat(&message)), message, "{host}");
+    }
+    let signed =
+        json!({"content": [{"type": "thinking", "thinking": "Hm", "signature": "s"}, text]});
+    let unsigned = json!({"role": "assistant", "content": "Hi"});
+    assert_eq!(sent_back(Format::Anthropic, Host::Anthropic, &signed), unsigned);
+    let thought = StreamEvent::Thought("Hm".into());
+    assert!(answer(&Request::default()).by(Host::Anthropic).chunks(&thought).is_empty());
+}
+
+/// What `host` is sent when a caller puts the answer to its `reply` in the next request.
+fn sent_back(format: Format, host: Host, reply: &Value) -> Value {
+    let reply = read_reply(format, reply.to_string().as_bytes()).expect("a reply");
+    let whole = answer(&Request::default()).by(host).whole(&reply);
+    let next = request(json!({"messages": [whole["choices"][0]["message"]], "n": 1}));
+    rendered(&next, format, &format!("{host}/m"))["messages"][0].take()
 }

@@ -9,6 +9,7 @@ use crate::{
 };
 
 const GROWING: &[&str] = &[
+    "annotations",
     "arguments",
     "content",
     "input",
