@@ -67,10 +67,14 @@ pub(super) fn run(context: &Context, args: &Args) -> Outcome {
     printer.end_line();
 
     let attempts: Vec<_> = attempts.try_iter().collect();
-    // A provider's refusal is printed as the error. Any other error came with no attempt.
-    let is_refused = matches!(outcome, Err(Error::Provider(_) | Error::TokenLimitReached(_)));
-    let earlier = attempts.iter().take(attempts.len().saturating_sub(is_refused.into()));
-    earlier.filter_map(|attempt| attempt.failure.as_ref()).for_each(|it| out.warn(it));
+    // The failure that ended the call is printed as its error.
+    let last = match &outcome {
+        Err(Error::Provider(it)) => attempts.iter().rposition(|at| at.failure.as_ref() == Some(it)),
+        Err(Error::TokenLimitReached(_)) => attempts.len().checked_sub(1),
+        _ => None,
+    };
+    let others = attempts.iter().enumerate().filter(|&(at, _)| Some(at) != last);
+    others.filter_map(|(_, attempt)| attempt.failure.as_ref()).for_each(|it| out.warn(it));
     outcome.or_else(|error| {
         if out.wants_json {
             let mut report = json!(error.report());

@@ -60,18 +60,36 @@ impl Planned {
     }
 
     async fn first_answer<T>(self, attempt: Try<T>) -> Result<Answer<T>> {
-        let mut step = self.plan.primary();
-        let mut fallbacks = self.plan.steps().skip(1).collect::<Vec<_>>().into_iter();
-        loop {
-            let mut request = Cow::Borrowed(&self.request);
-            if step.max_tokens() != request.max_tokens {
-                request.to_mut().max_tokens = step.max_tokens();
-            }
-            match (self.ask(step, &request, attempt).await, fallbacks.next()) {
-                (Err(Error::Provider(it)), Some(next)) if it.class.is_passing() => step = next,
-                (output, _) => return Ok(self.answer(step, output?)),
+        let primary = self.plan.primary();
+        let mut passing = match self.ask(primary, &self.request_for(primary), attempt).await {
+            Err(Error::Provider(it)) if it.class.is_passing() => it,
+            output => return Ok(self.answer(primary, output?)),
+        };
+        for step in self.plan.steps().skip(1).collect::<Vec<_>>() {
+            match self.ask(step, &self.request_for(step), attempt).await {
+                Err(Error::Provider(it)) if it.class.is_passing() => passing = it,
+                // The request suits the model that it was meant for, so it is not at fault.
+                Err(Error::Unrepresentable { format, feature }) => {
+                    let model = step.model();
+                    let cause =
+                        format!("not asked, because the {format} format cannot carry {feature}");
+                    let failure =
+                        Failure::new(model.id.provider(), FailureClass::Unsupported, cause);
+                    self.record(model, Some(&failure));
+                }
+                output => return Ok(self.answer(step, output?)),
             }
         }
+        Err(passing.into())
+    }
+
+    /// The request with the cap that was planned for `step`.
+    fn request_for(&self, step: &Step) -> Cow<'_, Request> {
+        let mut request = Cow::Borrowed(&self.request);
+        if step.max_tokens() != request.max_tokens {
+            request.to_mut().max_tokens = step.max_tokens();
+        }
+        request
     }
 
     /// Asks one model, with retries.

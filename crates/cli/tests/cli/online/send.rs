@@ -139,3 +139,20 @@ fn a_count_is_remote_only_when_asked_and_where_there_is_an_endpoint() {
     );
     assert_eq!(server.received()[0].path, "/v1/messages/count_tokens");
 }
+
+#[test]
+fn a_fallback_whose_format_cannot_carry_the_request_is_passed_over() {
+    let (down, up) = (Server::always(Answer::error(529, "Busy")), Server::start(healthy));
+    let providers =
+        provider("a", "groq", &down) + &provider("b", "ollama", &up) + &provider("c", "groq", &up);
+    let body = json!({"messages": [{"role": "user", "content": "Hi"}], "logit_bias": {"7": 1}});
+    let send = |fallbacks: &str| {
+        let config = format!(
+            "{providers}[profiles.main]\nmodel = 'a/m'\nfallbacks = {fallbacks}\n\
+             [profiles.b]\nmodel = 'b/m'\n[profiles.c]\nmodel = 'c/m'"
+        );
+        Home::with_config(&config).run("send --profile main", body.to_string())
+    };
+    send("['b', 'c']").exits(0).says(&["warning: b: not asked", "`logit_bias`", "c/m: 9 tokens"]);
+    send("['b']").exits(2).says(&["warning: b: not asked", "error: a: it is overloaded"]);
+}
