@@ -23,7 +23,8 @@ pub fn read_embeddings(format: Format, body: &[u8]) -> Result<Embeddings, ReplyE
         list.iter().zip(0..).map(|(item, at)| (index(item, at), item)).collect();
     items.sort_by_key(|&(index, _)| index);
     let vectors = items.into_iter().zip(0..).map(|((index, item), position)| {
-        let found = vector(field.map_or(item, |field| &item[field])).filter(|_| index == position);
+        let found = vector(field.map_or(item, |field| &item[field]))
+            .filter(|it| index == position && !it.is_empty());
         found.ok_or_else(|| {
             ReplyError::malformed(format_args!("it has no vector for input {position}"))
         })

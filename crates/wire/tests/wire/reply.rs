@@ -169,6 +169,7 @@ fn vectors_come_in_the_order_of_the_inputs() {
     }
     let gap = br#"{"data":[{"index":4000000000,"embedding":[1]}]}"#;
     assert!(read_embeddings(Format::OpenAiEmbeddings, gap).is_err());
+    assert!(read_embeddings(Format::Ollama, br#"{"embeddings":[[]]}"#).is_err());
 }
 
 #[test]
