@@ -1,7 +1,7 @@
 //! A reply as it is printed.
 
 use serde_json::json;
-use willfit::{Answer, Decimal, Finish, ModelId, Reply, Usage};
+use willfit::{Answer, Content, Decimal, Finish, ModelId, Reply, Usage};
 
 use crate::{
     exit::Exit,
@@ -48,6 +48,9 @@ impl<'a> Printer<'a> {
         } else {
             answer.tool_calls.iter().for_each(|call| out.json(call));
             summary(out, &answer.model, answer.usage, answer.cost);
+            if holds_more(answer) {
+                out.warn("the reply also holds media or other choices; --json has them in `raw`");
+            }
         }
         if let Finish::Interrupted(reason) = &answer.finish {
             out.warn(format_args!("the provider ended the reply early: {}", plain(reason)));
@@ -62,6 +65,14 @@ impl<'a> Printer<'a> {
         });
         Exit::No
     }
+}
+
+fn holds_more(reply: &Reply) -> bool {
+    let raw = &reply.raw;
+    let more =
+        [&raw["choices"][1], &raw["candidates"][1], &raw["choices"][0]["message"]["images"][0]];
+    more.iter().any(|it| !it.is_null())
+        || reply.message.parts.iter().any(|part| matches!(part.content, Content::Media(_)))
 }
 
 pub(super) fn summary(out: &Output, model: &ModelId, usage: Option<Usage>, cost: Option<Decimal>) {

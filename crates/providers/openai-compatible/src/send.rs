@@ -1,5 +1,5 @@
 use willfit_adapter::{Adapter, Http, Route, async_trait};
-use willfit_core::{Format, Host, Model, Request, RequestKind, Result};
+use willfit_core::{Error, Format, Host, Model, Request, RequestKind, Result};
 
 use crate::OpenAiCompatible;
 
@@ -21,6 +21,12 @@ impl Adapter for OpenAiCompatible {
         }
         let url = self.http.endpoint().clone().above("v1").url(&["tokenize"]);
         let route = Route { url, format: Format::OpenAiChat, host: model.host };
-        self.http.count(&route, model, request).await
+        let mut counted = self.http.count(&route, model, request).await;
+        if let Err(Error::Provider(failure)) = &mut counted
+            && failure.status == Some(404)
+        {
+            failure.message.push_str("; a server other than vLLM has no counting endpoint");
+        }
+        counted
     }
 }

@@ -156,3 +156,25 @@ fn a_fallback_whose_format_cannot_carry_the_request_is_passed_over() {
     send("['b', 'c']").exits(0).says(&["warning: b: not asked", "`logit_bias`", "c/m: 9 tokens"]);
     send("['b']").exits(2).says(&["warning: b: not asked", "error: a: it is overloaded"]);
 }
+
+#[test]
+fn what_a_reply_holds_and_is_not_printed_gets_a_warning() {
+    let choice = json!({"message": {"content": "Hi"}, "finish_reason": "stop"});
+    let parts = json!([{"inlineData": {"mimeType": "image/png", "data": "AAAA"}}]);
+    for (kind, reply) in [
+        ("openai", json!({"choices": [choice, choice]})),
+        ("gemini", json!({"candidates": [{"content": {"parts": parts}, "finishReason": "STOP"}]})),
+    ] {
+        let server = Server::always(Answer::json(reply));
+        home(kind, &server).run("send -m acme/m", "Hi").exits(0).says(&["media or other choices"]);
+    }
+}
+
+#[test]
+fn a_server_that_is_not_what_it_was_taken_for_is_explained() {
+    let (page, bare) = (Answer::text(200, "<html>"), Answer::error(404, "Not Found"));
+    home("openai", &Server::always(page)).run("send -m acme/m", "Hi").exits(2).says(&["not JSON"]);
+    let bare = Server::always(bare);
+    let run = home("openai-compatible", &bare).run("count --remote -m acme/m", "Hi");
+    run.exits(2).says(&["other than vLLM"]);
+}
