@@ -69,6 +69,8 @@ enum Settings {
 pub(crate) struct Rules {
     template: Template,
     settings: Settings,
+    /// Whether the name is an alias that has moved between models with different prompts.
+    has_moved: bool,
     /// The longest side of an image and the side of a patch, in pixels.
     image: (u32, u32),
 }
@@ -90,7 +92,9 @@ impl Rules {
             None => Settings::Unknown,
         };
         let image = if name.starts_with("pixtral") { (1024, 16) } else { (1540, 28) };
-        Self { template, settings, image }
+        let has_moved = name.ends_with("-latest")
+            && (settings == Settings::Stated || name.starts_with("magistral"));
+        Self { template, settings, has_moved, image }
     }
 
     pub(super) fn count(&self, request: &Request, tally: &mut Tally) {
@@ -103,6 +107,11 @@ impl Rules {
                 tally.guess(Share::Framing, Span::new(0, STATED, STATED), why);
             }
             Settings::Stated | Settings::Unknown => tally.doubt(0, STATED, why),
+        }
+        if self.has_moved {
+            let is_stated = self.settings == Settings::Stated && request.output.is_none();
+            let (below, above) = if is_stated { (STATED, 0) } else { (0, STATED) };
+            tally.doubt(below, above, "the model behind this name may have another prompt format");
         }
         if matches!(request.tool_choice, Some(ToolChoice::Named(_))) {
             tally.guess(

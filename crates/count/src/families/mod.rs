@@ -65,6 +65,8 @@ pub(crate) struct Rules {
     framing: Framing,
     /// Whether the id alone has the host run tools, such as a search of the web.
     runs_tools: bool,
+    /// Whether the id leaves the model, or a stored prompt, to the host.
+    is_routed: bool,
 }
 
 impl Rules {
@@ -75,7 +77,9 @@ impl Rules {
             Host::Groq => id.trim_start_matches("groq/").starts_with("compound"),
             _ => false,
         };
-        Self { framing: Framing::of(model), runs_tools }
+        let is_routed = model.host == Host::OpenRouter
+            && (id.starts_with("openrouter/auto") || id.contains("@preset/"));
+        Self { framing: Framing::of(model), runs_tools, is_routed }
     }
 
     pub(crate) fn count(&self, request: &Request, tally: &mut Tally) {
@@ -85,6 +89,9 @@ impl Rules {
         }
         if self.runs_tools {
             tally.hosted_tool();
+        }
+        if self.is_routed {
+            tally.unseen("this id lets OpenRouter choose the model or add a stored prompt");
         }
         // Groq and vLLM write these into the prompt, each in its own way.
         let documents = request.extra.get("documents");

@@ -30,6 +30,8 @@ pub(crate) struct Rules {
     template: Template,
     /// Whether the request decides if the model thinks.
     can_switch: bool,
+    /// Whether the server lets the model think freely, and then asks again for the output format.
+    asks_twice: bool,
     /// The side in pixels of what one token sees, and the fewest tokens of an image.
     patch: (u64, u64),
 }
@@ -49,7 +51,8 @@ impl Rules {
         let opens_thought = can_think && (is_ollama || has(&["thinking", "qwq"]));
         template.reply += if opens_thought { THINKING } else { 0 };
         let patch = if is_old { (28, 4) } else { (32, 64) };
-        Self { template, can_switch: can_think && !opens_thought, patch }
+        let (can_switch, asks_twice) = (can_think && !opens_thought, can_think && is_ollama);
+        Self { template, can_switch, asks_twice, patch }
     }
 
     pub(super) fn count(&self, request: &Request, tally: &mut Tally) {
@@ -58,6 +61,9 @@ impl Rules {
         let is_off = reasoning.mode == Some(ReasoningMode::Disabled)
             || reasoning.level().as_deref() == Some("none");
         template.reply += if self.can_switch && is_off { NO_THINKING } else { 0 };
+        if self.asks_twice && !is_off && request.output.is_some() {
+            tally.unseen("with an output format, Ollama reports the reply's reasoning as input");
+        }
         // The tools go into the system turn, so they bring one about.
         if !request.tools.is_empty() {
             template.no_system = template.no_system.max(template.system);

@@ -3,6 +3,7 @@
 mod anchor;
 mod claude;
 mod gemini;
+mod grades;
 mod openai;
 mod others;
 mod support;

@@ -82,6 +82,9 @@ impl<'r> Writer<'r, '_> {
             if at > 0 && prompt.era() <= Era::Three {
                 out.frame(&["\n"]);
                 out.tally.doubt(1, 1, UNCONFIRMED);
+            } else if at > 0 {
+                // One project's bills, on one model, show the blocks joined with nothing.
+                out.tally.doubt(0, 2, UNCONFIRMED);
             }
             blocks.block(part, Share::System, out);
         }

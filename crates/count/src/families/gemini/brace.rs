@@ -114,5 +114,6 @@ fn guesses(node: &Node) -> u64 {
         + usize::from(node.values.is_some())
         + node.any_of.len();
     let inner = node.properties.iter().map(|(_, it)| it).chain(node.items.as_deref());
-    own as u64 + inner.map(guesses).sum::<u64>()
+    // No bill shows an object inside another.
+    own as u64 + inner.map(|it| guesses(it) + u64::from(it.kind == "OBJECT")).sum::<u64>()
 }

@@ -11,7 +11,8 @@ use crate::{
     tally::{Share, Tally},
 };
 
-const TRANSLATED: &str = "the body is not in Gemini's format, and translations of it differ";
+pub(super) const TRANSLATED: &str =
+    "the body is not in Gemini's format, and translations of it differ";
 
 pub(super) fn count(billing: Billing, request: &Request, tally: &mut Tally) {
     let last_prompt = turns::last_prompt(request);

@@ -75,5 +75,7 @@ pub(super) fn allow_for_vocabulary(request: &Request, tally: &mut Tally) {
     // The bills that show this are short and mostly prose, so a long text gets more room.
     let more = text.saturating_sub(500) / 40;
     let why = "this host bills with an older vocabulary, which differs on rare words";
-    tally.doubt(1 + text / 50 + more + foreign / 8, text / 100 + more + foreign / 2, why);
+    // A tool's name is such a word more often than not.
+    let names = request.tools.len() as u64;
+    tally.doubt(1 + names + text / 50 + more + foreign / 8, text / 100 + more + foreign / 2, why);
 }

@@ -21,6 +21,9 @@ use crate::tally::Tally;
 /// The newest version that the rules are confirmed for.
 const NEWEST: (u32, u32) = (3, 6);
 
+/// What marks a special-purpose model, for which no bill is known.
+const UNRECORDED: [&str; 4] = ["audio", "computer", "live", "tts"];
+
 /// The first version of each generation, newest first.
 const GENERATIONS: &[((u32, u32), Generation)] = &[
     ((3, 5), Generation::V3_5),
@@ -41,7 +44,7 @@ pub(crate) enum Rules {
 pub(crate) struct Hosted {
     generation: Generation,
     host: Host,
-    /// Whether the model is newer than the rules, or an alias that may come to be.
+    /// Whether the model is newer than the rules, an alias that may come to be, or not recorded.
     is_assumed: bool,
     draws: bool,
 }
@@ -103,7 +106,8 @@ impl Rules {
         Self::Hosted(Hosted {
             generation: found.map_or(Generation::V1, |&(_, generation)| generation),
             host: model.host,
-            is_assumed: version.is_none_or(|version| version > NEWEST),
+            is_assumed: version.is_none_or(|version| version > NEWEST)
+                || name.split('-').any(|word| UNRECORDED.contains(&word)),
             draws: name.contains("-image") || name.contains("banana"),
         })
     }

@@ -39,6 +39,10 @@ pub(super) fn call(name: &str, arguments: &Value, tally: &mut Tally) {
     if apostrophes > 0 {
         tally.doubt(apostrophes * 2, 0, "how a call's apostrophes are escaped is not confirmed");
     }
+    if let foreign @ 1.. = text.bytes().filter(|byte| !byte.is_ascii()).count() as u64 {
+        // As an octal escape, a byte takes four tokens.
+        tally.doubt(0, 4 * foreign, "no bill shows a call with text that is not ASCII");
+    }
 }
 
 pub(super) fn result(name: &str, response: &Value, tally: &mut Tally) {
@@ -78,6 +82,9 @@ impl Module {
             self.guesses += u64::from(!is_identifier(key));
             let mut annotation = self.annotation(property, class, key);
             let is_optional = !required.contains(key);
+            // One project's bills show how these are written.
+            let is_rare = property.get("default").is_some() || property.is_nullable && !is_optional;
+            self.guesses += u64::from(is_rare);
             annotation.push_str(if is_optional { " | None" } else { "" });
             if let Some(default) = property.get("default").or(is_optional.then_some(&Value::Null)) {
                 let _ = write!(annotation, " = {}", literal(default));

@@ -4,7 +4,9 @@ use serde_json::Value;
 use willfit_core::{Dialect, OutputFormat, Request, Span, Tool};
 
 use super::{
-    Billing, Notation, Service, Translator, brace, field,
+    Billing, Notation, Service, Translator, brace,
+    contents::TRANSLATED,
+    field,
     flat::{self, Purpose},
     python,
     schema::{Expander, Node},
@@ -56,6 +58,10 @@ fn declaration<'s>(
             Notation::Brace => brace::declaration(tool, node, tally),
         });
     if billing.notation() != Notation::Flat {
+        if billing.translator == Translator::Google {
+            // Its translation may drop titles and other keywords.
+            tally.doubt(own.low / 4, 2, TRANSLATED);
+        }
         return tally.add(Share::Tools, own);
     }
     tally.text(Share::Tools, &tool.name);

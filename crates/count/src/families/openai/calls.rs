@@ -1,7 +1,7 @@
 //! Earlier tool calls and their results.
 
 use serde_json::{Value, json};
-use willfit_core::{Arguments, Content, Message, Role, Span, ToolCall, ToolResult};
+use willfit_core::{Arguments, Content, Message, Part, Role, Span, ToolCall, ToolResult};
 
 use super::{Api, Generation, MESSAGE, Prompt, messages, rewritten};
 use crate::{
@@ -72,7 +72,12 @@ impl<'a> Calls<'a> {
         match self.prompt.api {
             Api::Chat if self.wrapped => {
                 let text = messages::joined(&result.parts);
-                self.results.push(serde_json::from_str(&text).unwrap_or_else(|_| text.into()));
+                let parsed = serde_json::from_str(&text).ok();
+                if parsed.is_some() {
+                    let why = "few bills show that a parallel result is parsed if it is JSON";
+                    tally.doubt(2, 2 + text.len() as u64 / 3, why);
+                }
+                self.results.push(parsed.unwrap_or_else(|| text.into()));
                 return messages::attachments(self.prompt, &result.parts, tally);
             }
             Api::Chat => {
@@ -88,6 +93,10 @@ impl<'a> Calls<'a> {
         }
         if result.name.is_none() {
             tally.doubt(2, 16, "a tool result answers a call that is not in the request");
+        }
+        let is_media = |part: &&Part| matches!(part.content, Content::Media(_));
+        if let media @ 1.. = result.parts.iter().filter(is_media).count() as u64 {
+            tally.doubt(media, 4 * media, "few bills are known for media in a tool's result");
         }
         messages::body(self.prompt, &result.parts, Share::Messages, tally);
     }
@@ -120,6 +129,9 @@ impl<'a> Calls<'a> {
     fn chat_call(&self, call: &ToolCall, tally: &mut Tally) {
         self.call(call, tally);
         tally.fixed(Share::Framing, 2);
+        if call.id.is_none() {
+            tally.doubt(4, 2, "no bills are known for a `function_call` in the history");
+        }
         if self.has_media && self.prompt.model.channels {
             let why = "a call has cost one token more in requests that hold media";
             tally.guess(Share::Framing, Span::new(0, 1, 1), why);

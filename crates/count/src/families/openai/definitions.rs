@@ -53,7 +53,18 @@ fn heading(prompt: Prompt, tally: &mut Tally) {
         (Api::Chat, Generation::Legacy | Generation::Omni) => {
             tally.fixed(Share::Tools, heading - 1)
         }
-        (Api::Chat, _) => tally.fixed(Share::Tools, heading),
+        (Api::Chat, Generation::Reasoner) => {
+            tally.fixed(Share::Tools, heading);
+            // Those that have channels may introduce their tools as GPT-5 does.
+            let above = if prompt.model.channels { GPT_5_HEADING + 8 } else { heading };
+            tally.doubt(heading, above, "few bills are known for this model with tools");
+        }
+        (Api::Chat, Generation::Five) => {
+            tally.fixed(Share::Tools, heading);
+            if is_serial {
+                tally.doubt(4, 4, "no bills are known for this model with parallel calls off");
+            }
+        }
         // Responses does not bill its preamble on parallel calls, and the heading is part of that.
         (Api::Responses, Generation::Omni | Generation::Five) if !is_serial => {}
         (Api::Responses, _) => {
@@ -155,6 +166,8 @@ fn output_format(prompt: Prompt, has_tools: bool, tally: &mut Tally) -> bool {
         tally.fixed(Share::Schema, 1);
     } else if prompt.model.generation == Generation::Reasoner {
         tally.doubt(4, 4, "no bills are known for this model with an output schema");
+    } else if has_tools && prompt.is(Generation::Five, Api::Chat) {
+        tally.doubt(4, 4, "no bills are known for this model with both tools and a schema");
     }
     true
 }

@@ -20,7 +20,8 @@ const NOT_TEXT: &[&str] =
 
 pub(super) fn settings(prompt: Prompt, tally: &mut Tally) {
     if prompt.model.adds_input || reasoning::setting(prompt, "mode") == Some("pro") {
-        tally.unseen("the model searches or deliberates on its own, and bills that as input");
+        tally
+            .unseen("the model searches, draws or deliberates on its own, and bills that as input");
     }
 }
 

@@ -67,7 +67,13 @@ impl Rules {
             Host::OpenAi | Host::Azure => Route::Direct,
             _ => Route::Compatible,
         };
-        Self { model: Profile::of(model.facts.counting.base.as_deref().unwrap_or_default()), route }
+        let name = model.facts.counting.base.as_deref().unwrap_or_default();
+        let mut profile = Profile::of(name);
+        // A deployment keeps its snapshot, and this model's first one frames messages differently.
+        if model.host == Host::Azure && name == "gpt-3.5-turbo" {
+            profile.evidence = Evidence::Kindred;
+        }
+        Self { model: profile, route }
     }
 
     pub(super) fn count(&self, request: &Request, tally: &mut Tally) {

@@ -21,7 +21,7 @@ pub(super) struct Profile {
     pub(super) images: Images,
     /// Whether OpenRouter usually sends a Chat body for it on to Responses.
     pub(super) rerouted: bool,
-    /// Whether it searches or deliberates on its own, and bills that as input.
+    /// Whether it searches, draws or deliberates on its own, and bills that as input.
     pub(super) adds_input: bool,
     pub(super) evidence: Evidence,
 }
@@ -116,7 +116,6 @@ const MODELS: &[(&str, Profile)] = &[
     ("o3", O3),
     ("o4-mini", O3.images(Images::patches(172, [SMALL; 4]))),
     ("codex-mini", O3.images(Images::patches(172, [SMALL; 4])).kindred()),
-    ("gpt-5-chat", GPT_5.kindred()),
     ("gpt-5-mini", GPT_5.images(Images::patches(120, [SMALL; 4]))),
     ("gpt-5-nano", GPT_5.images(Images::patches(150, [SMALL; 4]))),
     ("gpt-5", GPT_5),
@@ -137,9 +136,11 @@ impl Profile {
         let mut profile = MODELS.iter().find(|(row, _)| covers(row)).map_or(NEWEST, |row| row.1);
         let has = |word| name.split('-').any(|it| it == word);
         // Since GPT-5.6, `pro` names a mode that runs the model several times.
-        profile.adds_input =
-            has("search") || has("research") || (has("pro") && profile.keeps_reasoning);
-        if profile.evidence == Evidence::Billed && (has("codex") || has("realtime")) {
+        profile.adds_input = ["search", "research", "image"].into_iter().any(has)
+            || (has("pro") && profile.keeps_reasoning);
+        let is_variant =
+            ["chat", "codex", "pro", "realtime", "transcribe", "tts"].into_iter().any(has);
+        if profile.evidence == Evidence::Billed && is_variant {
             profile.evidence = Evidence::Kindred;
         }
         profile

@@ -57,7 +57,7 @@ fn gemini_2_5_bills_a_tool_as_python() {
         "  \"\"\"\n",
     ];
     let count = with_schema(PYTHON, schema);
-    assert_eq!((count.parts.tools, count.grade), (written(&python.join("\n")), Grade::Exact));
+    assert_eq!((count.parts.tools, count.grade), (written(&python.join("\n")), Grade::Estimated));
 }
 
 #[test]

@@ -34,7 +34,7 @@ fn plain_properties_share_a_line() {
 fn titles_descriptions_and_defaults_become_comments() {
     let unit = json!({"title": "Unit", "description": "Of heat.\n\n  Or cold.", "enum": ["C", "F"], "default": "C"});
     let written = "_: {\n// Unit\n//\n// Of heat.\n//\n// Or cold.\nunit?: \"C\" | \"F\", // default: \"C\"\n}";
-    assert_exact(&with_tool(&json!({"properties": {"unit": unit}})), bill(written));
+    assert_eq!(with_tool(&json!({"properties": {"unit": unit}})).tokens, bill(written));
 }
 
 #[test]

@@ -39,7 +39,7 @@ fn chat_wraps_parallel_calls_and_their_results_in_one_of_each() {
     let body =
         json!({"messages": [user("hi"), calls, result(1, "a\nb"), result(2, "{\"sum\":3}")]});
     let results = tokens(r#"["a\nb", {"sum": 3}]"#);
-    assert_exact(&chat("gpt-4o", body), 8 + 20 + tokens(TWO_CALLS) + results);
+    assert_eq!(chat("gpt-4o", body).tokens, 8 + 20 + tokens(TWO_CALLS) + results);
 }
 
 #[test]

@@ -50,6 +50,10 @@ impl<'w, 'a> Walk<'w, 'a> {
         };
         let Written { head, body, .. } = walk.schema(root, false);
         let is_empty = matches!(body.as_str(), "any" | "object");
+        if is_empty && !head.is_empty() {
+            // No bill shows whether the title of a schema with no properties is written.
+            walk.writer.doubt(0, 6 + ample_tokens(head.len()));
+        }
         (if is_empty { String::new() } else { format!("_: {head}{body}") }, walk.is_cut)
     }
 
@@ -90,6 +94,10 @@ impl<'w, 'a> Walk<'w, 'a> {
         let title = if self.writer.titles && !is_repeated { node.text("title") } else { "" };
         let description = if is_repeated { "" } else { node.text("description") };
         self.writer.spend(title.len() + description.len());
+        if let breaks @ 1.. = description.trim().matches('\n').count() as u64 {
+            // Bills show a comment of several lines only above a function.
+            self.writer.doubt(2 * breaks, breaks);
+        }
         if node.is_one_of_a_list() && !description.is_empty() {
             // One project's bills show the description again for each type.
             self.writer.doubt(3 + description.len() as u64 / 3, 0);
@@ -107,7 +115,12 @@ impl<'w, 'a> Walk<'w, 'a> {
             };
         }
         if let Some(default) = node.get("default").filter(|_| !node.is_one_of_a_list()) {
-            notes.push(format!("default: {}", self.writer.literal(default)));
+            let literal = self.writer.literal(default);
+            if default.is_array() || default.is_object() || default.is_f64() {
+                // The server may space or round these in its own way, or leave them out.
+                self.writer.doubt(4 + ample_tokens(literal.len()), ample_tokens(literal.len()));
+            }
+            notes.push(format!("default: {literal}"));
         }
         keywords::bounds(node, self.writer, &mut notes);
         Written { head, body, notes }
@@ -131,14 +144,25 @@ impl<'w, 'a> Walk<'w, 'a> {
             return self.writer.literal(value);
         }
         if let values @ [_, ..] = node.list("enum") {
+            let is_usual = !node.is_one_of_a_list() && values.iter().all(Value::is_string);
             let values: Vec<_> = values.iter().map(|value| self.writer.literal(value)).collect();
-            return values.join(" | ");
+            let written = values.join(" | ");
+            if !is_usual {
+                // Bills show only strings. Other values may give way to the name of their type.
+                self.writer.doubt(written.len() as u64, 4);
+            }
+            return written;
         }
         match (&*kind, node.properties()) {
             ("array", _) => self.array(node),
             (_, Some(properties)) => self.object(node, properties),
             ("object", None) => self.map(node),
-            ("", None) => "any".into(),
+            ("", None) => {
+                if self.depth > 1 {
+                    self.writer.doubt(1, 1);
+                }
+                "any".into()
+            }
             _ => kind.into(),
         }
     }
@@ -160,12 +184,15 @@ impl<'w, 'a> Walk<'w, 'a> {
         if variants.is_empty() {
             return None;
         }
-        if variants.iter().all(Written::is_bare) {
+        let is_bare = variants.iter().all(Written::is_bare);
+        // Bills confirm one form alone: a list of two types, such as a string or null.
+        let is_pair = variants.len() == 2 && listed.iter().all(|it| it.is_empty());
+        let margin = if is_bare && is_pair { 0 } else { variants.len() as u64 };
+        self.writer.doubt(margin, margin);
+        if is_bare {
             let bodies: Vec<_> = variants.into_iter().map(|it| it.body).collect();
             return Some(bodies.join(" | "));
         }
-        let margin = variants.len() as u64;
-        self.writer.doubt(margin, margin);
         let line = |it: &Written| format!("\n | {}{}{}", it.head, it.body, it.trailing_notes());
         Some(variants.iter().map(line).chain(["\n".into()]).collect())
     }
@@ -179,6 +206,10 @@ impl<'w, 'a> Walk<'w, 'a> {
         let Written { head, body, notes } = self.schema(items, false);
         if !notes.is_empty() {
             self.writer.doubt(0, ample_tokens(notes.concat().len()) + 4);
+        }
+        if !head.is_empty() && !body.starts_with('{') {
+            // One bill shows a comment on items that are not objects.
+            self.writer.doubt(3 + ample_tokens(head.len()), 1);
         }
         if !head.is_empty() || body.contains('\n') {
             format!("Array<\n{head}{body}\n>")
