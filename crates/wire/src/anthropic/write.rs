@@ -109,7 +109,7 @@ fn block(job: &Job<'_>, ids: &mut CallIds, part: &Part) -> Result<JsonMap> {
             of_type(media.kind.as_str()).with("source", source(job, media)?).with("title", title)
         }
         Content::ToolCall(call) => of_type("tool_use")
-            .with("id", ids.of_call(call))
+            .with("id", ids.of_call(job, call))
             .with("name", &*call.name)
             .with("input", job.arguments(call)?),
         Content::ToolResult(result) => of_type("tool_result")

@@ -6,7 +6,7 @@ use std::{
 };
 
 use serde_json::{Value, json};
-use willfit_core::{Arguments, Error, Result, Tool, ToolCall, ToolKind, ToolResult};
+use willfit_core::{Arguments, Error, Format, Host, Result, Tool, ToolCall, ToolKind, ToolResult};
 
 use super::{Fields, Job, object};
 use crate::json::JsonMap;
@@ -53,19 +53,22 @@ impl Job<'_> {
     }
 }
 
-/// Makes ids for calls that have none, and gives each to the next result of the same tool.
+/// Makes ids for calls that have none, or one that the target would reject, and gives each to the
+/// call's result.
 #[derive(Default)]
 pub(crate) struct CallIds {
     made: usize,
+    replaced: HashMap<String, String>,
     unanswered: HashMap<String, VecDeque<String>>,
 }
 
 impl CallIds {
-    pub(crate) fn of_call(&mut self, call: &ToolCall) -> String {
-        let id = call.id.clone().unwrap_or_else(|| {
+    pub(crate) fn of_call(&mut self, job: &Job<'_>, call: &ToolCall) -> String {
+        let id = call.id.clone().filter(|id| takes_id(job, id)).unwrap_or_else(|| {
             self.made += 1;
-            // Mistral takes only nine letters and digits.
-            format!("call{:05}", self.made)
+            let made = format!("call{:05}", self.made);
+            self.replaced.extend(call.id.clone().map(|id| (id, made.clone())));
+            made
         });
         self.unanswered.entry(call.name.clone()).or_default().push_back(id.clone());
         id
@@ -73,6 +76,17 @@ impl CallIds {
 
     pub(crate) fn of_result(&mut self, job: &Job<'_>, result: &ToolResult) -> Result<String> {
         let next = result.name.as_ref().and_then(|name| self.unanswered.get_mut(name)?.pop_front());
-        result.call_id.clone().or(next).ok_or_else(|| job.refuse("a tool result without its call"))
+        let own = result.call_id.as_ref().map(|id| self.replaced.get(id).unwrap_or(id).clone());
+        own.or(next).ok_or_else(|| job.refuse("a tool result without its call"))
+    }
+}
+
+fn takes_id(job: &Job<'_>, id: &str) -> bool {
+    let is_made_of =
+        |signs: &[u8]| id.bytes().all(|it| it.is_ascii_alphanumeric() || signs.contains(&it));
+    match (job.format, job.host()) {
+        (Format::Anthropic, _) => !id.is_empty() && is_made_of(b"_-"),
+        (_, Host::Mistral) => id.len() == 9 && is_made_of(b""),
+        _ => true,
     }
 }

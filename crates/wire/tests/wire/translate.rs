@@ -253,3 +253,18 @@ fn an_empty_logit_bias_asks_for_nothing() {
     };
     assert!(to_claude(json!({})).is_ok() && to_claude(json!({"7": 1})).is_err());
 }
+
+#[test]
+fn a_call_id_that_the_target_would_reject_is_replaced_in_the_result_too() {
+    let history = request(json!({"input": [
+        {"type": "function_call", "call_id": "functions.f:0", "name": "f", "arguments": "{}"},
+        {"type": "function_call_output", "call_id": "functions.f:0", "output": "done"},
+    ]}));
+    for (format, name, id) in [
+        (Format::Anthropic, "anthropic/m", "call00001"),
+        (Format::OpenAiChat, "mistral/m", "call00001"),
+        (Format::OpenAiChat, "groq/m", "functions.f:0"),
+    ] {
+        assert_eq!(try_render(&history, format, name).unwrap().matches(id).count(), 2, "{name}");
+    }
+}

@@ -85,7 +85,7 @@ impl Writer<'_> {
             match &part.content {
                 Content::ToolResult(result) => self.result(part, result)?,
                 Content::ToolCall(call) => {
-                    let written = write::nested_call(call, self.ids.of_call(call));
+                    let written = write::nested_call(call, self.ids.of_call(job, call));
                     calls.push(job.carry(&part.extra, written)?);
                 }
                 Content::Thought(thought) if job.host() != Host::Mistral => {

@@ -70,7 +70,7 @@ impl Writer<'_> {
         match &part.content {
             Content::ToolCall(call) => {
                 let (fields, is_custom) = write::call(call);
-                let id = self.ids.of_call(call);
+                let id = self.ids.of_call(self.job, call);
                 self.custom_calls.extend(is_custom.then(|| id.clone()));
                 let kind = if is_custom { "custom_tool_call" } else { "function_call" };
                 Ok(flat(kind, fields.with("call_id", id)))
