@@ -147,3 +147,13 @@ fn ollama_shows_the_text_that_its_reply_will_hold() {
     let (shown, reply) = decode(Format::Ollama, &[line]).unwrap();
     assert_eq!((shown, &*reply.text), (vec![StreamEvent::Text("Hi".into())], "Hi"));
 }
+
+#[test]
+fn a_call_with_neither_arguments_nor_a_finish_reason_is_cut_off() {
+    let call = json!({"id": "c", "function": {"name": "delete", "arguments": ""}});
+    let mut stream = StreamDecoder::new(Format::OpenAiChat);
+    stream.push(&json!({"choices": [{"delta": {"tool_calls": [call]}}]}).to_string()).unwrap();
+    stream.push("[DONE]").unwrap();
+    let reply = stream.finish().unwrap();
+    assert_eq!((reply.tool_calls.len(), reply.cut_off_calls.len()), (0, 1));
+}
