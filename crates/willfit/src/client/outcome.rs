@@ -46,12 +46,19 @@ pub(super) fn typed(error: Error, step: &Step) -> Error {
         FailureClass::CapTooLarge => LimitKind::MaxOutput,
         _ => return error,
     };
+    let reserved_output = step.max_tokens().unwrap_or(0);
+    let total = check.count.tokens.saturating_add(reserved_output);
+    // Else the message would say that a smaller figure passes a larger one.
+    let preface = match failure.limit {
+        Some(allowed) if total <= allowed => "the provider counts more than willfit does, so ",
+        _ => "",
+    };
     Error::TokenLimitReached(TokenLimitReached {
         model: check.model.clone(),
         tokens: check.count.tokens,
-        reserved_output: step.max_tokens().unwrap_or(0),
+        reserved_output,
         limit,
         allowed: failure.limit,
-        remedy: format!("shorten the input or lower the cap; {failure}"),
+        remedy: format!("{preface}shorten the input or lower the cap; {failure}"),
     })
 }

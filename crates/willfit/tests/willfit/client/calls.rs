@@ -103,6 +103,7 @@ async fn a_providers_own_overflow_is_a_token_limit() {
         let call = acme("openai-compatible", &server, "").prompt("Hi").model("acme/m");
         let Err(Error::TokenLimitReached(over)) = call.generate().await else { panic!() };
         assert_eq!((over.limit, over.allowed), (limit, Some(100)));
+        assert!(over.remedy.starts_with("the provider counts more"), "{over}");
     }
 }
 
