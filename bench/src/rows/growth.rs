@@ -70,7 +70,7 @@ fn write_inputs(bench: &Bench, scale: usize) -> Result<()> {
     };
     let listing = Listing {
         models: (0..10_000 * scale).map(model).collect::<Result<_>>()?,
-        warnings: Vec::new(),
+        ..Listing::default()
     };
     let mut store = Store::default();
     store.record("openrouter", Host::OpenRouter, listing, NaiveDate::default());

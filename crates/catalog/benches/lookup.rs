@@ -36,7 +36,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let facts = catalog.resolve("gpt-5.5", None)?.facts.clone();
     for size in [10_000, 100_000] {
         let model = |n| ListedModel { id: format!("m-{n}"), aliases: vec![], facts: facts.clone() };
-        let listing = Listing { models: (0..size).map(model).collect(), warnings: vec![] };
+        let listing = Listing { models: (0..size).map(model).collect(), ..Listing::default() };
         let record = |listing| {
             let mut store = Store::default();
             store.record("groq", Host::Groq, listing, NaiveDate::default());

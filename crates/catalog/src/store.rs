@@ -118,7 +118,13 @@ impl Store {
             rows.insert(model.id, Row { same_as: model.aliases, ..model.facts.into() });
         }
         let before = self.listing(provider, host).map(|(_, table)| decode(table));
-        let changes = Changes::between(provider, &before.unwrap_or_default(), &rows);
+        let before = before.unwrap_or_default();
+        for id in &listing.undescribed {
+            if let Some((row, earlier)) = rows.get_mut(id).zip(before.get(id)) {
+                row.clone_from(earlier);
+            }
+        }
+        let changes = Changes::between(provider, &before, &rows);
         if is_key(provider) {
             self.replace(&format!("{DISCOVERED}\t{provider}"), rows);
             self.set(&format!("{PROVIDER}\t{provider}"), Asked { host, date });

@@ -7,6 +7,8 @@ use crate::Facts;
 pub struct Listing {
     /// The models.
     pub models: Vec<ListedModel>,
+    /// The ids of those that the provider failed to describe. What it stated of them before stands.
+    pub undescribed: Vec<String>,
     /// A line for each entry that could not be read.
     pub warnings: Vec<String>,
 }

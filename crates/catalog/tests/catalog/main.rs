@@ -51,7 +51,7 @@ fn declare(catalog: &mut Catalog, name: &str, stated: Value) {
 
 fn listing(models: Value) -> Listing {
     let models: Vec<ListedModel> = serde_json::from_value(models).expect("valid models");
-    Listing { models, warnings: Vec::new() }
+    Listing { models, ..Listing::default() }
 }
 
 /// The built-in catalog after `provider` has listed `models`.

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use willfit_catalog::{Store, StoreError};
-use willfit_core::{Capability, Host, Layer};
+use willfit_core::{Capability, Host, Layer, Listing};
 
 use crate::{DAY, facts, limits, listing, resolve, with_store};
 
@@ -33,6 +33,15 @@ fn every_fact_survives_the_text() {
     assert_eq!(reopened.to_text(), store.to_text());
     assert_eq!(resolve(&with_store(reopened), "ollama/m").facts, facts(every_fact()));
     assert_eq!(Store::parse(Store::default().to_text()), Ok(Store::default()));
+}
+
+#[test]
+fn a_model_that_could_not_be_described_keeps_its_facts() {
+    let mut store = Store::default();
+    store.record("ollama", Host::Ollama, listing(json!([{"id": "m", "facts": every_fact()}])), DAY);
+    let again = Listing { undescribed: vec!["m".into()], ..listing(json!([{"id": "m"}])) };
+    store.record("ollama", Host::Ollama, again, DAY);
+    assert_eq!(resolve(&with_store(store), "ollama/m").facts, facts(every_fact()));
 }
 
 #[test]

@@ -23,6 +23,7 @@ impl Discoverer for Ollama {
         for (model, shown) in listing.models.iter_mut().zip(shown) {
             if shown.is_none() {
                 listing.warnings.push(format!("the server could not describe {}", model.id));
+                listing.undescribed.push(model.id.clone());
             }
             let (tag, loaded) = (entry(&tags, &model.id), entry(&loaded, &model.id));
             model.facts = facts(tag, &shown.unwrap_or_default(), loaded);

@@ -68,6 +68,7 @@ async fn a_model_that_ollama_cannot_describe_stays_listed_and_none_is_loaded() {
     });
     let listing = named("ollama").at(&server).discover().await.unwrap();
     assert_eq!(listing.warnings, ["the server could not describe bad"]);
+    assert_eq!(listing.undescribed, ["bad"]);
     assert_eq!(stated(facts(&listing, "bad")), "");
     assert!(stated(facts(&listing, "good")).starts_with("-chat embeddings"));
     let harmless = ["/api/tags", "/api/ps", "/api/show"];
