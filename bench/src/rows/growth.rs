@@ -19,7 +19,7 @@ const COMMANDS: [(&str, &str); 11] = [
     ("`trim`, 20,000 turns", "trim --to 100000 chat.json"),
     ("`trim --down-to`, the same", "trim --to 100000 --down-to 80000 chat.json"),
     ("`audit`, 20,000 lines", "audit log.jsonl"),
-    ("`check` with a GGUF file of 200,000 tokens", "--config local.toml check -m box/m short.json"),
+    ("`check` with a GGUF header of 12 MB", "--config local.toml check -m box/m short.json"),
     ("The same, on 20,000 turns", "--config local.toml check -m box/m chat.json"),
     ("`check` beside a store of 100,000 models", "check -m openrouter/a/m7 short.json"),
     ("`models`, the same", "models --json"),
@@ -56,7 +56,9 @@ fn write_inputs(bench: &Bench, scale: usize) -> Result<()> {
     bench.write("short.json", corpus.chat(1, 200).to_string())?;
     let line = |_| format!("{}\n", json!({"request": corpus.chat(2, 200), "input_tokens": 250}));
     bench.write("log.jsonl", (0..2000 * scale).map(line).collect::<String>())?;
-    bench.write("model.gguf", gguf::with_tokens(&bench.data, 20_000 * scale)?)?;
+    // Later tokens are longer and have more merges, so these files differ tenfold.
+    let tokens = if scale == 1 { 26_000 } else { 200_000 };
+    bench.write("model.gguf", gguf::with_tokens(&bench.data, tokens)?)?;
     bench.write("local.toml", LOCAL)?;
 
     let model = |number: usize| {

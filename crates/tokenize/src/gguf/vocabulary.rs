@@ -1,6 +1,6 @@
 //! Prepares the engine's tables from the tokens of a GGUF file.
 
-use foldhash::HashSet;
+use foldhash::{HashSet, HashSetExt};
 
 use super::{Gguf, pre::PreTokenizer};
 use crate::{
@@ -79,8 +79,10 @@ impl Vocabulary {
     ) -> Result<Self, Fault> {
         let merges = gguf.metadata.texts("tokenizer.ggml.merges").iter().filter_map(|merge| {
             let (left, right) = merge.split_once(' ')?;
-            let (left, right) = (bytes(left)?, bytes(right)?);
-            Some((left.len(), [left, right].concat()))
+            let mut token = bytes(left)?;
+            let split = token.len();
+            token.extend(bytes(right)?);
+            Some((split, token))
         });
         let merges: Vec<_> = merges.collect();
         if merges.is_empty() {
@@ -88,7 +90,7 @@ impl Vocabulary {
         }
         let listed: HashSet<_> = merges.iter().map(|(split, token)| (*split, &token[..])).collect();
         let all: Vec<_> = gguf.tokens().iter().filter_map(|token| bytes(token)).collect();
-        let mut seen = HashSet::default();
+        let mut seen = HashSet::with_capacity(all.len());
         let tokens = merges.iter().map(|(_, token)| token).chain(&all);
         let tokens: Vec<_> = tokens.filter(|&token| seen.insert(token)).cloned().collect();
         let may_merge = |token: &[u8], split| listed.contains(&(split, token));
