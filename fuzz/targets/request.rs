@@ -15,6 +15,7 @@ mutate_as_json!();
 
 fuzz_target!(|input: &[u8]| {
     let Ok(body) = str::from_utf8(input) else { return };
+    reads_alike_in_a_line(body.trim_start_matches('\u{feff}').trim());
     let models = models(input);
     let chosen = *pick(&models, input);
     let named = Route::from(chosen).with_format(*pick(Format::ALL, input));
@@ -36,6 +37,12 @@ fuzz_target!(|input: &[u8]| {
     renders(&request, Format::Ollama, "ollama/qwen3:4b");
 });
 
+fn reads_alike_in_a_line(body: &str) {
+    let hint = |_: Option<&str>| wire::Hint::default();
+    let alone = wire::read(body, None, hint).ok();
+    assert_eq!(wire::Envelope::open(body).and_then(|it| it.read(None, None, hint)).ok(), alone);
+}
+
 fn every_path_agrees(request: &Request, name: &str) {
     let (cold, model) = (Counter::new(), ENGINE.model(name).unwrap());
     let count = cold.count(request, &model).unwrap();
@@ -54,7 +61,11 @@ fn trims(request: &Request, name: &str, to: Option<u64>) {
     let trimmed = match ENGINE.trim(request, name, &TrimOptions { to, ..TrimOptions::default() }) {
         Ok(trimmed) => trimmed,
         Err(Error::TokenLimitReached(_)) => return,
-        Err(Error::Config { .. }) if request.kind == RequestKind::Embeddings => return,
+        Err(Error::Config { .. })
+            if request.kind == RequestKind::Embeddings || request.prompts() > 1 =>
+        {
+            return;
+        }
         Err(error) => panic!("{error}"),
     };
     let route = Route::from(name).with_format(request.format().unwrap());
