@@ -1,3 +1,5 @@
+use std::fmt;
+
 use bytes::Bytes;
 use reqwest::Response;
 use serde_json::Value;
@@ -26,16 +28,19 @@ impl Answer {
         let chunk = self.response.chunk().await.map_err(|error| self.http.broken(error))?;
         self.received += chunk.as_ref().map_or(0, Bytes::len);
         if self.received > cap {
-            let cause = format!("its answer is over the limit of {} MiB", cap >> 20);
-            return Err(self.http.failure(FailureClass::BadAnswer, cause));
+            return Err(self.over_limit(format_args!("{} MiB", cap >> 20)));
         }
         let text = chunk.as_deref().unwrap_or_default();
         self.values += memchr::memchr3_iter(b',', b'[', b'{', text).count();
         if self.values > MAX_VALUES {
-            let cause = format!("its answer is over the limit of {MAX_VALUES} JSON values");
-            return Err(self.http.failure(FailureClass::BadAnswer, cause));
+            return Err(self.over_limit(format_args!("{MAX_VALUES} JSON values")));
         }
         Ok(chunk)
+    }
+
+    pub(crate) fn over_limit(&self, limit: fmt::Arguments<'_>) -> Error {
+        self.http
+            .failure(FailureClass::BadAnswer, format!("its answer is over the limit of {limit}"))
     }
 
     pub(crate) async fn bytes(&mut self, cap: usize) -> Result<Vec<u8>> {

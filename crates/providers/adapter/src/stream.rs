@@ -10,6 +10,9 @@ use willfit_wire::{ReplyError, StreamDecoder, read_reply};
 
 use crate::{Http, Route, answer::Answer, http::MAX_REPLY_BYTES};
 
+/// The longest reply has about a million. Blank ones would take minutes to reach the limit on bytes.
+const MAX_LINES: usize = 5_000_000;
+
 /// A streamed reply. Its last item is [`StreamEvent::Done`] or an error.
 pub type ReplyStream = BoxStream<'static, Result<StreamEvent>>;
 
@@ -53,6 +56,7 @@ struct Frames {
 struct Framing {
     /// The line so far.
     line: Vec<u8>,
+    lines: usize,
     /// `None` where each line is one JSON object.
     events: Option<SseDecoder>,
 }
@@ -61,12 +65,15 @@ impl Frames {
     fn new(answer: Answer, format: Format) -> Self {
         // The limit on the whole answer bounds each event too.
         let events = (format != Format::Ollama).then(|| SseDecoder::with_limit(NonZeroUsize::MAX));
-        let framing = Framing { line: Vec::new(), events };
+        let framing = Framing { line: Vec::new(), lines: 0, events };
         Self { answer, framing, unread: Bytes::new(), unframed: Some(Vec::new()), has_ended: false }
     }
 
     async fn next(&mut self) -> Result<Option<String>> {
         loop {
+            if self.framing.lines > MAX_LINES {
+                return Err(self.answer.over_limit(format_args!("{MAX_LINES} lines")));
+            }
             if let Some(data) = self.framing.next(&mut self.unread) {
                 self.unframed = None;
                 return Ok(Some(data));
@@ -100,6 +107,7 @@ impl Framing {
             let end = memchr::memchr2(b'\n', b'\r', bytes);
             self.line.extend_from_slice(&bytes.split_to(end.map_or(bytes.len(), |end| end + 1)));
             let mut line = end.map(|_| Bytes::from(mem::take(&mut self.line)))?;
+            self.lines += 1;
             let Some(decoder) = &mut self.events else {
                 return Some(String::from_utf8_lossy(&line).into_owned());
             };

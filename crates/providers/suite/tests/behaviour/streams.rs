@@ -3,7 +3,7 @@ use serde_json::json;
 use willfit_core::{FailureClass, Finish, Result, StreamEvent};
 use willfit_suite::{Answer, Ending, Received, Server, events, healthy};
 
-use crate::subjects::{ALL, chat, failure};
+use crate::subjects::{ALL, chat, failure, named};
 
 fn text(events: &[Result<StreamEvent>]) -> String {
     let pieces = events.iter().filter_map(|event| match event {
@@ -109,4 +109,11 @@ async fn an_error_that_only_its_framing_marks_ends_a_stream_and_a_ping_does_not(
         }
         assert!(matches!(last("event: ping\ndata: ping\n\n").await, Ok(StreamEvent::Done(_))));
     }
+}
+
+#[tokio::test]
+async fn a_stream_of_blank_lines_without_end_is_refused() {
+    let server = Server::always(Answer::text(200, "\n".repeat(1 << 16)).then(Ending::Endless));
+    let last = named("ollama").stream(&server).await.pop().unwrap();
+    assert_eq!(failure(last).message, "its answer is over the limit of 5000000 lines");
 }
