@@ -78,7 +78,8 @@ fn unpack(shell: &Shell, package: &Package, into: &Path) -> Result<PathBuf> {
     ensure!(archive.metadata()?.len() <= MAX_BYTES, "{name} is too large to publish");
     ensure!(package.description.is_some() && package.readme.is_some(), "{name} is not described");
     let folder = shell.create_dir(into.join(name))?;
-    cmd!(shell, "tar -xzf {archive} -C {folder} --strip-components=1").quiet().run()?;
+    // Archives give every file one old date, by which cargo would take a stale build for fresh.
+    cmd!(shell, "tar -xmzf {archive} -C {folder} --strip-components=1").quiet().run()?;
     let has = |file: &str| folder.join(file).is_file();
     let is_licensed = has("LICENSE") || has("LICENSE-MIT") && has("LICENSE-APACHE");
     ensure!(has("README.md") && is_licensed, "{name} lacks its README or its licence");
