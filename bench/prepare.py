@@ -3,7 +3,7 @@
 Usage: prepare.py OUT SOURCES
 
 SOURCES maps a package's name to its folder, as JSON. None of these texts is in the conformance
-corpora, on which the engine is tuned.
+corpora.
 """
 
 import base64
