@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use crate::{python, references};
+use crate::{generated::once, python, references};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -33,12 +33,9 @@ tiktoken-rs = "=0.12.1"
 const MANUALS: [&str; 3] = ["debian-handbook", "debian-policy", "debian-reference-en"];
 
 pub(crate) fn run(shell: &Shell, Args { filter, repeats, recordings }: Args) -> Result<()> {
-    let data = shell.create_dir(crate::cache().join("bench"))?;
-    let (stamp, recipe) = (data.join("recipe"), shell.read_file("bench/prepare.py")? + CRATES);
-    if shell.read_file(&stamp).ok().as_ref() != Some(&recipe) {
-        prepare(shell, &data)?;
-        shell.write_file(stamp, recipe)?;
-    }
+    let data = crate::cache().join("bench");
+    let recipe = shell.read_file("bench/prepare.py")? + CRATES;
+    once(shell, &data, &recipe, || prepare(shell, &shell.create_dir(&data)?))?;
     let ctok = python::unpack(shell, crate::claude::CTOK)?;
     let python = python::environment(shell, "bench", &[LITELLM])?.join("python");
     cmd!(shell, "cargo build --quiet --release --package willfit-cli").run()?;
