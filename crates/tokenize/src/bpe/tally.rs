@@ -47,7 +47,7 @@ impl Kernel for Job<'_> {
             if tables.is_too_long(&text[stretch.clone()], tally.room) {
                 return None;
             }
-            tally.pieces.recent.expect(text.len());
+            tally.pieces.recent.expect(stretch.len());
             while !stretch.is_empty() {
                 for piece in tally.advance(pattern, &mut stretch, outer)? {
                     tally.new_piece(pattern, piece, inner)?;
