@@ -5,7 +5,6 @@ use std::{ops::Range, sync::Arc};
 /// A shorter string is decoded about as fast as it is recalled.
 const SHORTEST: usize = 256;
 
-#[derive(Clone)]
 pub(crate) struct LongString {
     /// Where it is written, quotes included.
     span: Range<usize>,
