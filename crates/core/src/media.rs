@@ -1,6 +1,8 @@
 use std::{
+    any::Any,
     fmt,
     ops::Range,
+    panic::{RefUnwindSafe, UnwindSafe},
     sync::{Arc, OnceLock},
 };
 
@@ -73,19 +75,28 @@ pub struct Base64 {
     backing: Arc<String>,
     range: Range<usize>,
     dimensions: Arc<OnceLock<Dimensions>>,
+    content: Arc<OnceLock<Parsed>>,
 }
+
+type Parsed = Box<dyn Any + Send + Sync + UnwindSafe + RefUnwindSafe>;
 
 impl Base64 {
     /// The given range of `backing`, or `None` if that is not a range of it.
     pub fn shared(backing: Arc<String>, range: Range<usize>) -> Option<Self> {
         backing.get(range.clone())?;
-        Some(Self { backing, range, dimensions: Arc::default() })
+        Some(Self { backing, range, dimensions: Arc::default(), content: Arc::default() })
     }
 
     /// A cache of the file's dimensions, so that it is parsed only once. Clones share it.
     #[doc(hidden)]
     pub fn dimensions(&self) -> &OnceLock<Dimensions> {
         &self.dimensions
+    }
+
+    /// The same for a document's content, in a type of the crate that parses it.
+    #[doc(hidden)]
+    pub fn content(&self) -> &OnceLock<Parsed> {
+        &self.content
     }
 
     /// The encoded text.
@@ -96,7 +107,8 @@ impl Base64 {
 
 impl From<String> for Base64 {
     fn from(text: String) -> Self {
-        Self { range: 0..text.len(), backing: Arc::new(text), dimensions: Arc::default() }
+        let (range, backing) = (0..text.len(), Arc::new(text));
+        Self { backing, range, dimensions: Arc::default(), content: Arc::default() }
     }
 }
 

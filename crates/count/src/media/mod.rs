@@ -16,6 +16,7 @@ use std::{
     io::{BufRead, Seek},
     panic::{AssertUnwindSafe, catch_unwind},
     rc::Rc,
+    sync::Arc,
 };
 
 use willfit_core::{Base64, Media, MediaSource, Result};
@@ -42,7 +43,7 @@ pub(crate) enum Measured {
         seconds: f64,
     },
     Pdf {
-        pages: Vec<Page>,
+        pages: Arc<[Page]>,
     },
     /// A file of plain text.
     Text(String),
@@ -94,13 +95,14 @@ impl Measurements {
         let file = Decoded::new(data.as_str());
         let bytes = file.len();
         // The parsers are other people's, and a damaged file must not end the caller's thread.
-        let measured = catch_unwind(AssertUnwindSafe(|| self.identify(file)));
+        let measured = catch_unwind(AssertUnwindSafe(|| self.identify(data, file)));
         let measured = measured.unwrap_or(Ok(None))?.unwrap_or(Measured::Unreadable { bytes });
         data.dimensions().get_or_init(|| size::dimensions(&measured));
         Ok(measured)
     }
 
-    fn identify(&self, mut file: Decoded) -> Result<Option<Measured>> {
+    #[cfg_attr(not(feature = "pdf"), expect(unused_variables))]
+    fn identify(&self, data: &Base64, mut file: Decoded) -> Result<Option<Measured>> {
         let Ok(head) = file.fill_buf() else { return Ok(None) };
         let is_wav = head.get(8..12) == Some(b"WAVE") && matches!(&head[..4], b"RIFF" | b"RF64");
         // Readers take a PDF whose marker is anywhere in the first kilobyte.
@@ -111,10 +113,9 @@ impl Measurements {
         }
         if is_pdf {
             #[cfg(feature = "pdf")]
-            if let Ok(bytes) = file.read_all() {
-                let pages = pdf::pages(bytes, &mut self.effort.borrow_mut())?;
-                return Ok(pages.map(|pages| Measured::Pdf { pages }));
-            }
+            return Ok(pdf::pages(data, &mut self.effort.borrow_mut())?
+                .map(|pages| Measured::Pdf { pages }));
+            #[cfg(not(feature = "pdf"))]
             return Ok(None);
         }
         if is_text && let Some(text) = text(&mut file) {

@@ -98,7 +98,7 @@ mod pdf {
 
     fn pages(count: usize, text: &str) -> Measured {
         Measured::Pdf {
-            pages: vec![Page { width: 595.0, height: 842.0, text: text.into() }; count],
+            pages: vec![Page { width: 595.0, height: 842.0, text: text.into() }; count].into(),
         }
     }
 
@@ -126,6 +126,29 @@ mod pdf {
         earlier.effort.borrow_mut().bytes = (256 << 20) - bytes;
         earlier.effort.borrow_mut().steps = 20_000_000 - steps;
         earlier
+    }
+
+    #[test]
+    fn a_file_is_parsed_once_and_paid_for_each_time() {
+        use base64::{Engine, prelude::BASE64_STANDARD};
+        use willfit_core::Base64;
+
+        let file = |pages, text: &str| {
+            let content = format!("BT /F 10 Tf ({text}) Tj ET");
+            Base64::from(BASE64_STANDARD.encode(pdf(pages, &content, "")))
+        };
+        let is_shared = |file: &Base64| match [(); 2].map(|()| Measurements::default().read(file)) {
+            [Ok(Measured::Pdf { pages: a }), Ok(Measured::Pdf { pages: b })] => {
+                std::sync::Arc::ptr_eq(&a, &b)
+            }
+            other => panic!("{other:?}"),
+        };
+        let (plain, expanding) = (file(1, "Hi"), file(50, &"word ".repeat(1000)));
+        assert!(is_shared(&plain) && !is_shared(&expanding));
+        for (bytes, steps) in [(1, 10_000), (100_000, 1)] {
+            let read = nearly_spent(bytes, steps).read(&plain);
+            assert!(matches!(read, Err(Error::TooLarge { .. })), "{read:?}");
+        }
     }
 
     /// The unit of the limit that `file` passes where 100,000 bytes and 10,000 steps are left.

@@ -8,12 +8,14 @@ mod load;
 mod scan;
 mod text;
 
+use std::{any::Any, sync::Arc};
+
 use lopdf::{Dictionary, Document, Object};
-use willfit_core::{Error, Result};
+use willfit_core::{Base64, Error, Result};
 
 pub(super) use self::effort::Effort;
 use self::{load::load, text::Extractor};
-use super::Page;
+use super::{Page, decoded::Decoded};
 
 /// Five times what the most generous provider takes.
 const MOST_PAGES: usize = 5000;
@@ -21,8 +23,37 @@ const MOST_PAGES: usize = 5000;
 const DEEPEST: usize = 32;
 const US_LETTER: (f64, f64) = (612.0, 792.0);
 
-/// The pages, or `None` if the file is damaged or needs a password.
-pub(super) fn pages(bytes: Vec<u8>, effort: &mut Effort) -> Result<Option<Vec<Page>>> {
+/// A file's pages, and the [`Effort`] that reading them took.
+struct Kept {
+    pages: Arc<[Page]>,
+    bytes: usize,
+    steps: usize,
+}
+
+/// The pages, or `None` if the file is damaged or needs a password. They stay with `file`, so that
+/// another model, a trial of `trim` or the next turn does not parse it again.
+pub(super) fn pages(file: &Base64, effort: &mut Effort) -> Result<Option<Arc<[Page]>>> {
+    if let Some(kept) = file.content().get().and_then(|it| (&**it as &dyn Any).downcast_ref()) {
+        // The limits of a request do not depend on what was read before it.
+        let Kept { pages, bytes, steps } = kept;
+        effort.spend(*bytes)?;
+        effort.step(*steps)?;
+        return Ok(Some(Arc::clone(pages)));
+    }
+    let (before, Ok(bytes)) = (*effort, Decoded::new(file.as_str()).read_all()) else {
+        return Ok(None);
+    };
+    let Some(pages) = parse(bytes, effort)?.map(Arc::<[Page]>::from) else { return Ok(None) };
+    // The budgets of memory allow for one copy of each string in a body, which base64 does not need.
+    let size: usize = pages.iter().map(|it| size_of::<Page>() + it.text.capacity()).sum();
+    if size <= file.as_str().len() {
+        let (bytes, steps) = (effort.bytes - before.bytes, effort.steps - before.steps);
+        file.content().get_or_init(|| Box::new(Kept { pages: Arc::clone(&pages), bytes, steps }));
+    }
+    Ok(Some(pages))
+}
+
+fn parse(bytes: Vec<u8>, effort: &mut Effort) -> Result<Option<Vec<Page>>> {
     let Some(document) = load(&bytes, effort)? else { return Ok(None) };
     drop(bytes);
     if document.page_iter().nth(MOST_PAGES).is_some() {
@@ -34,7 +65,8 @@ pub(super) fn pages(bytes: Vec<u8>, effort: &mut Effort) -> Result<Option<Vec<Pa
         let Ok(page) = document.get_dictionary(id) else { return Ok(None) };
         let (width, height) = size(&document, page).unwrap_or(US_LETTER);
         let resources = inherited(&document, page, b"Resources").and_then(|it| it.as_dict().ok());
-        let Some(text) = extractor.page(id, resources)? else { return Ok(None) };
+        let Some(mut text) = extractor.page(id, resources)? else { return Ok(None) };
+        text.shrink_to_fit();
         pages.push(Page { width, height, text });
     }
     Ok((!pages.is_empty()).then_some(pages))
