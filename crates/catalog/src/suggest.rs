@@ -37,9 +37,12 @@ impl Catalog {
     fn resembling(&self, name: &str) -> Vec<ModelId> {
         let named = name.split_once('/').and_then(|(provider, _)| self.provider(provider));
         let wanted = last_part(name);
-        let mut similar = Vec::new();
+        let (bound, mut similar) = (Bound::of(wanted), Vec::new());
         for provider in self.providers() {
             for id in provider.ids() {
+                if bound.most_similarity(last_part(id)) < MIN_SIMILARITY {
+                    continue;
+                }
                 let similarity = strsim::jaro_winkler(wanted, &last_part(id).to_ascii_lowercase());
                 if similarity >= MIN_SIMILARITY {
                     let home = match named {
@@ -74,5 +77,46 @@ impl Catalog {
 }
 
 fn last_part(id: &str) -> &str {
-    id.rsplit('/').next().unwrap_or(id)
+    id.bytes().rposition(|byte| byte == b'/').map_or(id, |at| &id[at + 1..])
+}
+
+/// Rules out most ids in a fraction of the time that comparing them takes.
+struct Bound<'a> {
+    name: &'a str,
+    /// How often each byte is in `name`, which is in lower case and at most [`MAX_COMPARED`] long.
+    counts: [u8; 256],
+}
+
+impl<'a> Bound<'a> {
+    fn of(name: &'a str) -> Self {
+        let mut counts = [0; 256];
+        name.bytes().for_each(|byte| counts[usize::from(byte)] += 1);
+        Self { name, counts }
+    }
+
+    /// The Jaro-Winkler similarity if all the letters that `id` shares with the name matched, in order.
+    fn most_similarity(&self, id: &str) -> f64 {
+        if self.name.is_empty() || id.is_empty() || !self.name.is_ascii() || !id.is_ascii() {
+            return 1.0;
+        }
+        let (letters, mut left) = (id.bytes().map(|it| it.to_ascii_lowercase()), self.counts);
+        let mut shared = 0.0;
+        for letter in letters.clone().map(usize::from) {
+            shared += f64::from(left[letter].min(1));
+            left[letter] = left[letter].saturating_sub(1);
+        }
+        let jaro = (shared / self.name.len() as f64 + shared / id.len() as f64 + 1.0) / 3.0;
+        let prefix = letters.zip(self.name.bytes()).take(4).take_while(|(a, b)| a == b).count();
+        // The margin is for rounding.
+        jaro + 0.1 * prefix as f64 * (1.0 - jaro) + 1e-9
+    }
+}
+
+#[cfg(test)]
+proptest::proptest! {
+    #[test]
+    fn no_similarity_is_above_its_bound(name in "[a-dé4-]{0,12}", id in "[a-dA-Dé4-]{0,12}") {
+        let similarity = strsim::jaro_winkler(&name, &id.to_ascii_lowercase());
+        proptest::prop_assert!(similarity <= Bound::of(&name).most_similarity(&id));
+    }
 }
