@@ -1,4 +1,4 @@
-//! What a route takes its body for: a text, or a text or media.
+//! What a route takes its body for: a text, calls to price, or a text or media.
 
 use willfit::{
     Content, Result,
@@ -21,6 +21,19 @@ impl Decoded for String {
 
     fn weight(&self, _: usize) -> Weight {
         Weight::of(self)
+    }
+}
+
+/// A response, saved streams, batch output or a log.
+pub(crate) struct SavedCalls(pub(crate) String);
+
+impl Decoded for SavedCalls {
+    fn decode(body: &[u8]) -> Result<Self> {
+        String::decode(body).map(Self)
+    }
+
+    fn weight(&self, _: usize) -> Weight {
+        Weight::of_calls(&self.0)
     }
 }
 

@@ -4,6 +4,7 @@
 //! rounded up. `cargo xtask load` holds the service to them.
 
 use memchr::{memchr_iter, memchr3_iter, memmem};
+use serde::{Deserialize, de::IgnoredAny};
 
 /// A text is decoded, parsed and laid out as a prompt. To be sent, it is changed for a model and
 /// translated in two steps.
@@ -16,6 +17,8 @@ const OBJECT_BYTES: usize = 1000;
 /// Work is measured in bytes of text to tokenize. A value takes as long as about so many.
 const VALUE_WORK: usize = 8;
 const PASS_WORK: usize = 512;
+/// The values of a shorter log take too little memory for a second look at its lines to pay.
+const LONG_LOG: usize = 256 << 10;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Weight {
@@ -43,6 +46,26 @@ impl Weight {
             lines.filter(holds_json).for_each(|line| weight.add_json(line.as_bytes()));
         }
         weight
+    }
+
+    /// The weight of calls to price. A line of a log is freed before the next is parsed, while the
+    /// events of a stream add up.
+    pub(crate) fn of_calls(body: &str) -> Self {
+        let mut lines = body.lines().map(|line| line.trim_start_matches(is_blank));
+        // After any other first line, the JSON may span lines.
+        if body.len() < LONG_LOG || !lines.find(|it| !it.is_empty()).is_some_and(is_logged_call) {
+            return Self::of(body);
+        }
+        let (mut weight, mut largest_call) = (Self::of_size(body.len()), 0);
+        for line in body.lines().map(|line| line.trim_start_matches(is_blank)) {
+            let before = weight.tree;
+            weight.add_json(line.as_bytes());
+            if is_logged_call(line) {
+                largest_call = largest_call.max(weight.tree - before);
+                weight.tree = before;
+            }
+        }
+        Self { tree: weight.tree.saturating_add(largest_call), ..weight }
     }
 
     /// The most bytes of memory that reading, counting and sending the body take, where the count
@@ -100,6 +123,22 @@ impl Weight {
     }
 }
 
+/// Whether `line` is a whole line of a log or of batch output, and so cannot be taken for an event.
+fn is_logged_call(line: &str) -> bool {
+    #[derive(Deserialize)]
+    struct Fields {
+        request: Option<IgnoredAny>,
+        response: Option<IgnoredAny>,
+        custom_id: Option<IgnoredAny>,
+        /// Ollama's and OpenAI's events have a `response` too, and `requests` is a list of entries.
+        #[serde(alias = "type", alias = "requests")]
+        done: Option<IgnoredAny>,
+    }
+    let is_call =
+        |it: Fields| it.done.is_none() && it.request.or(it.response).or(it.custom_id).is_some();
+    line.starts_with('{') && serde_json::from_str(line).is_ok_and(is_call)
+}
+
 fn is_blank(character: char) -> bool {
     character.is_whitespace() || character == '\u{feff}'
 }
@@ -126,6 +165,24 @@ mod tests {
             (r#"["never closed \"#, 1),
         ] {
             assert_eq!(Weight::of(body).values, values, "{body}");
+        }
+    }
+
+    #[test]
+    fn only_the_lines_of_a_log_are_paid_for_one_at_a_time() {
+        const CALL: &str = "{\"response\": {}}\n";
+        let tree = |first: &str, line: &str| {
+            Weight::of_calls(&(first.to_owned() + &line.repeat(LONG_LOG / 10))).tree
+        };
+        assert_eq!(tree(CALL, CALL), 2 * OBJECT_BYTES);
+        for (first, line) in [
+            ("{\"calls\": [\n", CALL),
+            (CALL, "{\"type\": \"response.created\", \"response\": {}}\n"),
+            (CALL, "{\"done\": false, \"response\": \"\"}\n"),
+            (CALL, "{\"requests\": [], \"response\": {}}\n"),
+            (CALL, "data: {\"response\": {}}\n"),
+        ] {
+            assert!(tree(first, line) > LONG_LOG / 10 * OBJECT_BYTES, "{first}{line}");
         }
     }
 }

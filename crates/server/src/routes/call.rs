@@ -96,7 +96,8 @@ impl Call {
         self.with_decoded(work).await
     }
 
-    async fn with_decoded<B: Decoded, T: Send + 'static>(
+    /// As [`with_body`](Self::with_body), for a body of any sort.
+    pub(super) async fn with_decoded<B: Decoded, T: Send + 'static>(
         self,
         work: impl FnOnce(Work, B) -> Result<T, HttpError> + Clone + Send + 'static,
     ) -> Result<T, HttpError> {

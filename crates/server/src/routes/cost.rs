@@ -3,6 +3,7 @@
 use willfit::{CostOptions, CostReport, Pricer, Route};
 
 use super::call::{Call, HandlerResult};
+use crate::decoded::SavedCalls;
 
 pub(super) async fn cost(mut call: Call) -> HandlerResult {
     let (query, mut route) = (&mut call.query, Route::default());
@@ -14,7 +15,7 @@ pub(super) async fn cost(mut call: Call) -> HandlerResult {
         .with_as_model(query.one("as", str::parse)?)
         .with_list_prices(query.switch("list_prices")?);
     let grouping = query.one("by", str::parse)?;
-    call.with_body(move |work, body| {
+    call.with_decoded(move |work, SavedCalls(body)| {
         let pricer = Pricer::new(work.client.engine(), options)?;
         let mut report = CostReport::new(&pricer, grouping);
         pricer.price_all(body.as_bytes(), |line, call| {

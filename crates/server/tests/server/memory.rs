@@ -86,6 +86,13 @@ fn a_body_is_weighed_by_its_values_and_not_only_by_its_bytes() {
 }
 
 #[test]
+fn a_log_is_priced_though_its_lines_would_not_fit_all_at_once() {
+    let line = json!({"model": "gpt-4o", "response": {"usage": {"prompt_tokens": 1000}}});
+    let report = small(healthy).post("/v1/cost", format!("{line}\n").repeat(10_000)).ok();
+    assert_eq!(report["cost"], "25");
+}
+
+#[test]
 fn a_39_mb_body_of_tiny_values_is_refused_before_it_is_parsed() {
     let list = format!("[{}0]", "[0],".repeat(39_000_000 / 4));
     let body = with_schema(json!({"enum": "LIST"})).to_string().replace("\"LIST\"", &list);
