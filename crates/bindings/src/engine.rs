@@ -7,10 +7,8 @@ use std::{
 
 use serde_json::json;
 use willfit::{
-    Config, CostOptions, CostReport, CountReport, Error, History, ModelFilter, ModelReport,
-    PastCall, Pricer, Result, Route, SplitOptions, Store, TrimOptions,
-    interface::{Entries, Line, Tracker, decoded},
-    operation_of,
+    Config, CostOptions, CostReport, CountReport, Error, History, ModelFilter, ModelReport, Pricer,
+    Result, Route, SplitOptions, Store, TrimOptions, interface::Tracker, operation_of,
 };
 
 use crate::{
@@ -107,7 +105,7 @@ impl Engine {
                 to_json(&engine.trim(&*input.request(engine, &route)?, route, &cut)?)
             }
             Call::Cost => self.cost(input.reader()?, options),
-            Call::Learn => self.learn(input.reader()?, &route).and_then(|()| to_json(&())),
+            Call::Learn => to_json(&self.memory().history.read_from(input.reader()?, route)?),
             Call::Select | Call::Models | Call::Split | Call::Guard => {
                 Err(invalid("this call has no result"))
             }
@@ -133,26 +131,6 @@ impl Engine {
             let history = History::new(&self.plain);
             Memory { tracker: Tracker::new(history.engine()), history }
         })
-    }
-
-    /// Adds every call that can be read, and then fails for the first that cannot.
-    fn learn(&self, log: impl Read, defaults: &Route) -> Result<()> {
-        let history = &self.memory().history;
-        let (mut entries, mut outcome) = (Entries::new(decoded(log), 1), Ok(()));
-        loop {
-            let (chunk, text) = entries.next_chunk()?;
-            if chunk.is_empty() {
-                return outcome;
-            }
-            for entry in chunk {
-                let read = Line::from_bytes(&text[entry.span]);
-                let call =
-                    read.and_then(|it| PastCall::logged(history.engine(), it.into(), defaults));
-                let added = call.and_then(|call| history.add(call));
-                let at_line = |error| Error::invalid(format_args!("line {}", entry.line), error);
-                outcome = outcome.and(added.map_err(at_line));
-            }
-        }
     }
 
     /// As [`run`](Self::run) for [`Call::Split`].

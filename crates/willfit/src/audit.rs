@@ -47,9 +47,8 @@ impl Sample {
                 (model.id.clone(), prediction)
             }
             None => {
-                let (request, route) = call.into_request(engine, overrides)?;
-                let check = engine.check(&request, route)?;
-                (check.model, Prediction::from(&*check.count))
+                let (_, model, count) = call.counted(engine, overrides)?;
+                (model, Prediction::from(&count))
             }
         };
         Ok(Some(Self { model, group, billed, tokens, low, high, grade }))

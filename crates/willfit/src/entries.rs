@@ -10,7 +10,10 @@ use serde_json::{Deserializer, value::RawValue};
 use willfit_core::{Error, Result};
 use willfit_wire::MAX_BYTES;
 
-use crate::text::read_text;
+use crate::{
+    sse,
+    text::{into_text, unreadable},
+};
 
 /// The entries that are in memory at once for each thread, and their bytes.
 const CHUNK_ENTRIES: usize = 1024;
@@ -19,6 +22,9 @@ const CHUNK_BYTES: usize = 1 << 20;
 const LINES_TO_DETECT: usize = 3;
 /// How far into a line the field `requests` is looked for, so that other lines are parsed once.
 const HEAD: usize = 128;
+/// How gzip, Zstandard and zip files begin. Rotated logs are often among them.
+const ARCHIVES: [&[u8]; 3] = [b"\x1f\x8b", b"\x28\xb5\x2f\xfd", b"PK\x03\x04"];
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// One request, batch line or log line, and the line of the input on which it starts.
 #[derive(Debug)]
@@ -29,7 +35,8 @@ pub struct Entry {
     pub span: Range<usize>,
 }
 
-/// Reads JSON Lines as they come. JSON that spans lines is read whole.
+/// Reads JSON Lines as they come. JSON that spans lines is read whole. The status lines and headers
+/// that `curl -i` saves are passed over.
 #[derive(Debug)]
 pub struct Entries<R> {
     reader: BufReader<R>,
@@ -38,13 +45,16 @@ pub struct Entries<R> {
     waiting: std::vec::IntoIter<Entry>,
     lines_read: usize,
     threads: usize,
+    /// Whether the last line was an HTTP status line or a header.
+    in_headers: bool,
 }
 
 impl<R: Read> Entries<R> {
     /// Reads `input` in chunks that keep `threads` busy.
     pub fn new(input: R, threads: usize) -> Self {
         let reader = BufReader::with_capacity(1 << 16, input);
-        Self { reader, text: Vec::new(), waiting: Default::default(), lines_read: 0, threads }
+        let (text, waiting) = Default::default();
+        Self { reader, text, waiting, lines_read: 0, threads, in_headers: false }
     }
 
     /// The next entries, with the text that they lie in; none at the end.
@@ -53,10 +63,13 @@ impl<R: Read> Entries<R> {
             let is_first = self.lines_read == 0;
             self.text.clear();
             let lines = if is_first { self.first_lines() } else { self.more_lines() };
-            let lines =
-                lines.map_err(|it| Error::InvalidRequest { place: None, cause: it.to_string() })?;
+            let lines = lines.map_err(unreadable)?;
             if self.text.is_empty() {
                 break;
+            }
+            if is_first && ARCHIVES.iter().any(|mark| self.text.starts_with(mark)) {
+                let cause = "this file is compressed; unpack it first".to_owned();
+                return Err(Error::InvalidRequest { place: None, cause });
             }
             if is_first && self.is_wrapped(&lines) {
                 let cause = "remove the code fence or comment before the JSON";
@@ -115,6 +128,16 @@ impl<R: Read> Entries<R> {
             }
         }
         self.lines_read += 1;
+        // Files that were joined with `cat` have one in the middle.
+        if self.text[start..].starts_with(BYTE_ORDER_MARK) {
+            self.text.drain(start..start + BYTE_ORDER_MARK.len());
+        }
+        let line = &self.text[start..];
+        self.in_headers = line.starts_with(b"HTTP/") || self.in_headers && is_header(line);
+        if self.in_headers {
+            self.text.truncate(start);
+            self.text.push(b'\n');
+        }
         if !self.text[start..].trim_ascii().is_empty() {
             lines.push(Entry { line: self.lines_read, span: start..self.text.len() });
         }
@@ -152,7 +175,11 @@ impl<R: Read> Entries<R> {
 
     /// Reads all that is left, and gives the values of the whole input.
     fn rest(&mut self) -> Result<Vec<Entry>> {
-        let text = read_text(self.text.as_slice().chain(&mut self.reader), 0)?;
+        let mut lines = Vec::new();
+        while self.text.len() <= MAX_BYTES && self.read_line(&mut lines).map_err(unreadable)? {
+            lines.clear();
+        }
+        let text = into_text(std::mem::take(&mut self.text))?;
         let values: Result<Vec<&RawValue>, _> = Deserializer::from_str(&text).into_iter().collect();
         let values = values.map_err(|error| Error::InvalidRequest {
             place: None,
@@ -162,6 +189,13 @@ impl<R: Read> Entries<R> {
         self.text = text.into_bytes();
         Ok(entries)
     }
+}
+
+/// Whether `line` is an HTTP header. The blank line after the last one may have been removed.
+fn is_header(line: &[u8]) -> bool {
+    let name = line.iter().take_while(|it| it.is_ascii_alphanumeric() || b"-_.".contains(it));
+    let is_event = || str::from_utf8(line).ok().and_then(sse::read).is_some();
+    line.get(name.count()) == Some(&b':') && !is_event()
 }
 
 /// The items of `value`, if it is a list of requests or Anthropic's `{"requests": […]}`, and else

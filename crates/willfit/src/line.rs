@@ -11,6 +11,9 @@ use crate::{Engine, Route, engine::Lookalike};
 const NO_REQUEST: &str =
     "this is neither a request nor a line with `body`, `params`, `request` or `modelInput`";
 
+const NUL: &str =
+    "a NUL byte: this is binary, or UTF-16 without a byte-order mark; save it as UTF-8";
+
 /// The fields in which batch files and logs hold a request.
 pub(crate) const REQUEST_FIELDS: [&str; 4] = ["body", "params", "request", "modelInput"];
 
@@ -23,7 +26,7 @@ pub struct Line<'a>(Envelope<'a>);
 impl<'a> Line<'a> {
     /// Parses the line. Its request is read by [`into_request`](Self::into_request).
     pub fn parse(text: &'a str) -> Result<Self> {
-        Envelope::open(trimmed(text)).map(Self)
+        Self::open(text, Envelope::open)
     }
 
     /// As [`parse`](Self::parse), for bytes that may be too many, or not be text.
@@ -34,7 +37,26 @@ impl<'a> Line<'a> {
     /// As [`from_bytes`](Self::from_bytes), for a line whose request `engine` will read. What that
     /// repeats of the engine's recent requests is not parsed again.
     pub fn with_request(line: &'a [u8], engine: &Engine) -> Result<Self> {
-        engine.reader.open(trimmed(text_of(line)?), &REQUEST_FIELDS).map(Self)
+        Self::open(text_of(line)?, |text| engine.reader.open(text, &REQUEST_FIELDS))
+    }
+
+    /// Parses `text` with `open`, and names the usual causes of a line that is not JSON.
+    fn open(text: &'a str, open: impl FnOnce(&'a str) -> Result<Envelope<'a>>) -> Result<Self> {
+        let text = text.trim_start_matches('\u{feff}').trim();
+        // In UTF-16, one of the first two bytes of JSON is NUL.
+        if text.bytes().take(2).any(|byte| byte == 0) {
+            return Err(Error::InvalidRequest { place: None, cause: NUL.to_owned() });
+        }
+        open(text).map(Self).map_err(|mut error| {
+            if let Error::InvalidRequest { cause, .. } = &mut error {
+                if text.starts_with("{'") {
+                    *cause += "; JSON has double quotes, as Python's `json.dumps` writes them";
+                } else if cause.ends_with("trailing characters") {
+                    *cause += "; put each value on a line of its own, with no comma after it";
+                }
+            }
+            error
+        })
     }
 
     /// The line's `custom_id`, `id`, `key` and `recordId`, as far as it has them, by name.
@@ -177,9 +199,4 @@ fn text_of(line: &[u8]) -> Result<&str> {
     simdutf8::compat::from_utf8(line).map_err(|error| {
         Error::invalid(format!("byte {}", error.valid_up_to()), "this is not UTF-8 text")
     })
-}
-
-/// Files that were joined with `cat` have a byte-order mark in the middle.
-fn trimmed(line: &str) -> &str {
-    line.trim_start_matches('\u{feff}').trim()
 }

@@ -1,9 +1,13 @@
 //! The one reader of logs: JSON Lines, a call to a line, in the order in which they were made.
 
+use std::sync::Arc;
+
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use willfit_core::{Betas, Bill, Count, Error, Format, Grade, Host, Request, Result, Usage};
+use willfit_core::{
+    Betas, Bill, Count, Error, Format, Grade, Host, ModelId, Request, Result, Usage,
+};
 use willfit_wire::{Receipt, read_receipt};
 
 use crate::{Engine, Route, line::Line, sse, time::parse_time};
@@ -76,14 +80,20 @@ impl<'a> LoggedCall<'a> {
     ///
     /// [`Error::InvalidRequest`] if the line says nothing of how the call ended.
     pub fn receipt(&self) -> Result<Option<Receipt>> {
-        let (response, format) = (self.response()?, self.format()?);
-        if let Some(receipt) = response.as_ref().and_then(|it| read_receipt(format, it)) {
+        self.receipt_in(self.response()?.as_ref())
+    }
+
+    /// The same, from the line's [`response`](Self::response).
+    pub(crate) fn receipt_in(&self, response: Option<&Value>) -> Result<Option<Receipt>> {
+        let format = self.format()?;
+        if let Some(receipt) = response.and_then(|it| read_receipt(format, it)) {
             return Ok(Some(receipt));
         }
         match self.input_tokens()? {
             Some(input) => Ok(Some(Receipt::new(Usage::default().with_input(input)))),
             None if response.is_some() || self.has_error() => Ok(None),
-            None => Err(Error::invalid("input_tokens", NO_BILL)),
+            None if self.0.text().starts_with('{') => Err(Error::invalid("input_tokens", NO_BILL)),
+            None => Err(Error::InvalidRequest { place: None, cause: NO_OBJECT.to_owned() }),
         }
     }
 
@@ -114,6 +124,20 @@ impl<'a> LoggedCall<'a> {
         self.0.into_request(engine, overrides)
     }
 
+    /// The call's request with its model and its count. A text is one user message.
+    pub(crate) fn counted(
+        self,
+        engine: &Engine,
+        overrides: &Route,
+    ) -> Result<(Arc<Request>, ModelId, Count)> {
+        let (request, route) = self.0.into_shared(engine, overrides)?;
+        let applied = route.applied(&request);
+        let model = engine.model_for(&applied, &route)?;
+        let count = engine.counter().count(&applied, &model)?;
+        drop(applied);
+        Ok((request, model.id.clone(), count))
+    }
+
     /// The bill in a `response` that is a plain object, and the host that it shows.
     pub(crate) fn bill(&self, format: Option<Format>) -> Option<(Bill, Option<Host>)> {
         self.0.bill(format)
@@ -135,7 +159,8 @@ impl<'a> LoggedCall<'a> {
 
     fn input_tokens(&self) -> Result<Option<u64>> {
         let Some(stated) = self.0.get("input_tokens")? else { return Ok(None) };
-        let whole = stated.as_f64().filter(|it| *it >= 0.0 && it.fract() == 0.0);
+        let number = stated.as_f64().or_else(|| stated.as_str()?.parse().ok());
+        let whole = number.filter(|it| *it >= 0.0 && it.fract() == 0.0);
         let expected = "expected the billed input, as a whole number";
         whole.map(|it| Some(it as u64)).ok_or_else(|| Error::invalid("input_tokens", expected))
     }
@@ -147,12 +172,13 @@ impl<'a> From<Line<'a>> for LoggedCall<'a> {
     }
 }
 
+const NO_OBJECT: &str = "expected a JSON object, with nothing before it on its line";
 const NO_BILL: &str = "expected the billed input, or a `response` with its usage";
 
 fn unwrapped(response: Value) -> Value {
     match response {
         Value::String(text) => match serde_json::from_str(&text) {
-            Ok(body @ Value::Object(_)) => body,
+            Ok(body @ Value::Object(_)) => unwrapped(body),
             _ => sse::reply(&text).unwrap_or(Value::String(text)),
         },
         Value::Array(events) => sse::reply_of_events(events).unwrap_or_default(),

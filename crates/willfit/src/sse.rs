@@ -17,7 +17,9 @@ pub(crate) fn read(line: &str) -> Option<Sse<'_>> {
     let (field, value) = line.trim().split_once(':')?;
     match (field, value.trim()) {
         ("data", "[DONE]") => Some(Sse::Done),
-        ("data", "") | ("" | "event" | "id" | "retry", _) => Some(Sse::Other),
+        // With carriage returns alone for line ends, a whole stream would pass for one name.
+        ("" | "event" | "id" | "retry", value) if !value.contains('\r') => Some(Sse::Other),
+        ("data", "") => Some(Sse::Other),
         ("data", data) => Some(Sse::Data(data)),
         _ => None,
     }

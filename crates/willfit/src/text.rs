@@ -6,6 +6,9 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use willfit_core::{Error, Result};
 use willfit_wire::MAX_BYTES;
 
+const TOO_LARGE: Error =
+    Error::TooLarge { what: "the input", limit: MAX_BYTES as u64, unit: "bytes" };
+
 /// Reads UTF-8 from `input`, which may be UTF-16 with a byte-order mark. The mark is dropped.
 pub fn decoded(input: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input)
@@ -14,14 +17,18 @@ pub fn decoded(input: impl Read) -> impl Read {
 /// The whole of `input` as text, by way of [`decoded`]. `size` is a hint, to save growing the text.
 pub fn read_text(input: impl Read, size: u64) -> Result<String> {
     let limit = MAX_BYTES as u64;
-    let too_large = Error::TooLarge { what: "the input", limit, unit: "bytes" };
     if size > 2 * limit {
-        return Err(too_large);
+        return Err(TOO_LARGE);
     }
     let mut bytes = Vec::with_capacity(size.min(limit) as usize + 1);
     decoded(input).take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    into_text(bytes)
+}
+
+/// `bytes` as text, unless they are too many or not UTF-8.
+pub(crate) fn into_text(bytes: Vec<u8>) -> Result<String> {
     if bytes.len() > MAX_BYTES {
-        return Err(too_large);
+        return Err(TOO_LARGE);
     }
     String::from_utf8(bytes).map_err(|error| {
         let place = format!("byte {}", error.utf8_error().valid_up_to());

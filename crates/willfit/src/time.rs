@@ -13,7 +13,11 @@ pub fn now() -> DateTime<Utc> {
 /// A time in RFC 3339, a date, or seconds or milliseconds since 1970. With no offset it is in UTC.
 /// The error says what was expected.
 pub fn parse_time(text: &str) -> Result<DateTime<Utc>, &'static str> {
-    let text = text.trim().to_ascii_uppercase();
+    let mut text = text.trim().to_ascii_uppercase();
+    // ISO 8601 allows a comma before the fraction of a second, and Python's logging writes one.
+    if text.contains(':') {
+        text = text.replacen(',', ".", 1);
+    }
     let in_utc = || {
         let day = || text.parse::<NaiveDate>().map(|it| it.and_time(NaiveTime::MIN));
         text.replacen(' ', "T", 1).parse::<NaiveDateTime>().or_else(|_| day()).ok()

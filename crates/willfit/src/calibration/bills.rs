@@ -1,6 +1,6 @@
 //! The bills of a log, sorted by model and bounded in number.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use willfit_core::{Feature, Format, Grade, ModelId, Request, Result};
 use willfit_count::Shape;
@@ -38,11 +38,9 @@ impl BilledRequest {
     ) -> Result<Option<(ModelId, Self)>> {
         let billed = call.billed_input()?.filter(|&it| it > 0 && call.has_request());
         let Some(billed) = billed else { return Ok(None) };
-        let (request, route) = call.into_request(engine, overrides)?;
-        let check = engine.check(&request, route)?;
-        let is_whole =
-            check.count.grade != Grade::Partial && request.format() != Some(Format::Text);
-        Ok(is_whole.then(|| (check.model, Self::new(request, billed))))
+        let (request, model, count) = call.counted(engine, overrides)?;
+        let is_whole = count.grade != Grade::Partial && request.format() != Some(Format::Text);
+        Ok(is_whole.then(|| (model, Self::new(Arc::unwrap_or_clone(request), billed))))
     }
 }
 
@@ -54,6 +52,8 @@ pub struct LoggedBills(BTreeMap<ModelId, Kept>);
 struct Kept {
     bills: Vec<BilledRequest>,
     shapes: Vec<Shape>,
+    /// The features of each bill other than its text.
+    kinds: Vec<Vec<Feature>>,
 }
 
 impl LoggedBills {
@@ -61,12 +61,13 @@ impl LoggedBills {
     pub fn add(&mut self, model: ModelId, bill: BilledRequest) {
         let (kept, shape) = (self.0.entry(model).or_default(), Shape::of(&bill.request));
         let is_repeat = |&at: &usize| {
-            kept.shapes[at] == shape && kept.bills[at].input_tokens == bill.input_tokens
+            kept.bills[at].input_tokens == bill.input_tokens && kept.shapes[at] == shape
         };
         if let Some(at) = (0..kept.bills.len()).find(is_repeat) {
             kept.remove(at);
         }
         kept.bills.push(bill);
+        kept.kinds.push(shape.features().filter(|it| !it.is_text()).collect());
         kept.shapes.push(shape);
         while kept.is_too_much() {
             kept.remove(kept.oldest_of_commonest_kind());
@@ -86,18 +87,17 @@ impl Kept {
     }
 
     fn oldest_of_commonest_kind(&self) -> usize {
-        let mut kinds: BTreeMap<Vec<Feature>, Vec<usize>> = BTreeMap::new();
-        for (at, shape) in self.shapes.iter().enumerate() {
-            kinds
-                .entry(shape.features().filter(|it| !it.is_text()).collect())
-                .or_default()
-                .push(at);
+        let mut kinds = BTreeMap::new();
+        for (at, kind) in self.kinds.iter().enumerate() {
+            let (bills, _) = kinds.entry(kind).or_insert((0, at));
+            *bills += 1;
         }
-        kinds.values().max_by_key(|it| it.len()).map_or(0, |it| it[0])
+        kinds.into_values().max_by_key(|&(bills, _)| bills).map_or(0, |(_, oldest)| oldest)
     }
 
     fn remove(&mut self, at: usize) {
         self.bills.remove(at);
         self.shapes.remove(at);
+        self.kinds.remove(at);
     }
 }

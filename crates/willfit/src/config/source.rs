@@ -31,7 +31,10 @@ impl Source<'_> {
         if let Some(key) = quoted.next().filter(|_| message.starts_with("unknown field")) {
             return self.error(span, unknown("key", key, &quoted.collect::<Vec<_>>()));
         }
-        let message = without_value(message);
+        let message = without_value(message)
+            .replace("a nonzero u64", "a whole number of at least 1")
+            .replace("expected u64", "expected a whole number")
+            .replace("expected a sequence", "expected a list");
         match self.key_before(span.start) {
             Some(key) => self.error(span, format_args!("`{key}`: {message}")),
             None => self.error(span, message),

@@ -2,7 +2,7 @@
 
 mod past_call;
 
-use std::{fmt, sync::Arc};
+use std::{fmt, io::Read, sync::Arc};
 
 use willfit_core::{Error, Request, Result, Usage};
 use willfit_count::Bills;
@@ -11,9 +11,12 @@ use willfit_wire::Receipt;
 
 pub use self::past_call::PastCall;
 use crate::{
-    Engine, LoggedCall, Route,
+    Engine, Route,
     calibration::{Revised, Watch},
+    entries::Entries,
+    line::Line,
     recall::Recall,
+    text::decoded,
 };
 
 /// Earlier calls and their bills. Its [`engine`](Self::engine) counts on from them, so that a
@@ -75,26 +78,33 @@ impl History {
         Ok(())
     }
 
-    /// Adds the calls of a log in JSON Lines. `defaults` serve the lines that name no model or format.
+    /// Adds the calls of a log, in any form that the command line reads. `defaults` serve the lines
+    /// that name no model or format.
     ///
     /// # Errors
     ///
     /// [`Error::InvalidRequest`], with the number of the first line that cannot be read. All the
     /// other lines are added even so.
     pub fn read(&self, log: &str, defaults: impl Into<Route>) -> Result<()> {
+        self.read_from(log.as_bytes(), defaults)
+    }
+
+    /// As [`read`](Self::read), from a file or a pipe. JSON Lines are read in constant memory.
+    pub fn read_from(&self, log: impl Read, defaults: impl Into<Route>) -> Result<()> {
         let defaults = defaults.into();
-        let add = |(at, line): (usize, &str)| {
-            let call = LoggedCall::parse(line);
-            let call = call.and_then(|call| PastCall::logged(&self.engine, call, &defaults));
-            let added = call.and_then(|call| self.add(call));
-            added.map_err(|error| Error::invalid(format_args!("line {}", at + 1), error))
-        };
-        let lines = log.trim_start_matches('\u{feff}').lines().enumerate();
-        let mut outcome = Ok(());
-        for line in lines.filter(|(_, line)| !line.trim().is_empty()) {
-            outcome = outcome.and(add(line));
+        let (mut entries, mut outcome) = (Entries::new(decoded(log), 1), Ok(()));
+        loop {
+            let (chunk, text) = entries.next_chunk()?;
+            if chunk.is_empty() {
+                return outcome;
+            }
+            for entry in chunk {
+                let line = Line::with_request(&text[entry.span], &self.engine);
+                let call = line.and_then(|it| PastCall::logged(&self.engine, it.into(), &defaults));
+                let at_line = |error| Error::invalid(format_args!("line {}", entry.line), error);
+                outcome = outcome.and(call.and_then(|call| self.add(call)).map_err(at_line));
+            }
         }
-        outcome
     }
 }
 

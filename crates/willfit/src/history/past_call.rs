@@ -41,11 +41,12 @@ impl PastCall {
 
     /// A line of a log. The line wins over `defaults`, because a log may hold other models' calls.
     pub fn logged(engine: &Engine, call: LoggedCall<'_>, defaults: &Route) -> Result<Self> {
-        let (time, receipt) = (call.time()?, call.receipt()?);
-        let Some(receipt) = receipt.filter(|_| call.has_request()) else {
+        let (time, response) = (call.time()?, call.response()?);
+        let Some(receipt) = call.receipt_in(response.as_ref())?.filter(|_| call.has_request())
+        else {
             return Ok(Self { time, billed: None });
         };
-        let (response, model) = (call.response()?, call.model()?);
+        let model = call.model()?;
         let mut overrides = Route::default();
         let has_provider = |name: &String| {
             let first = model.as_deref().and_then(|it| it.split_once('/'));

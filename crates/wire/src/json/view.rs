@@ -51,7 +51,7 @@ impl<'a> Json<'a> {
 
     /// A whole number that is not negative, however it is written.
     pub(crate) fn as_u64(&self) -> Option<u64> {
-        let Self::Number(number) = self else { return None };
+        let Self::Number(number) = self else { return self.as_str()?.parse().ok() };
         number.as_u64().or_else(|| self.clone().count().ok())
     }
 

@@ -68,6 +68,39 @@ fn a_saved_stream_is_one_call_however_it_was_saved() {
 }
 
 #[test]
+fn the_headers_that_curl_saves_are_passed_over() {
+    const HEADERS: &str = "HTTP/1.1 100 Continue\r\n\r\nHTTP/2 200 \r\nx-request-id: a:b\r\n";
+    let (home, reply) = (Home::new(), chat_reply("gpt-5.4", 1000, 100, json!({})));
+    let (stream, _) = streams().pop().unwrap();
+    for body in [format!("{reply}\n"), format!("{reply:#}\n"), events(&stream) + "data: [DONE]\n"] {
+        for gap in ["\r\n", ""] {
+            let saved = format!("\u{feff}{HEADERS}{gap}{body}");
+            assert_eq!(costs(&home, "", &saved.repeat(2)), ["0.004"; 2], "{saved}");
+        }
+    }
+    home.run("cost", format!("{HEADERS}\r\n{reply}\n{{")).exits(3).says(&["<stdin>:7"]);
+}
+
+#[test]
+fn a_log_that_was_saved_wrongly_gets_the_cause() {
+    let line = r#"{"request": {"model": "gpt-5.4", "input": "Hi"}, "input_tokens": 7}"#;
+    let home = Home::new();
+    for (log, cause) in [
+        (line.encode_utf16().flat_map(u16::to_le_bytes).collect(), "UTF-16"),
+        (b"\x1f\x8b\x08\n\xff".to_vec(), "compressed"),
+        (line.repeat(2).into_bytes(), "a line of its own"),
+        (line.replace('"', "'").into_bytes(), "double quotes"),
+        (format!("INFO:root:{line}").into_bytes(), "expected a JSON object"),
+        (b"event: ping\rdata: {}\r".to_vec(), "expected a JSON object"),
+    ] {
+        home.write("log", log);
+        for command in ["cost log", "audit log", "calibrate --from log", "count --after log"] {
+            home.run(command, "Hi").exits(2).says(&[cause]);
+        }
+    }
+}
+
+#[test]
 fn streams_that_follow_each_other_are_each_a_call() {
     let twice = streams().into_iter().flat_map(|it| [it.clone(), it]);
     // Only `[DONE]` parts two streams of OpenAI's that have one id.
