@@ -23,6 +23,7 @@ mod mistral;
 mod nova;
 mod open;
 mod openai;
+mod result_json;
 mod server;
 mod template;
 pub(crate) mod turns;

@@ -180,3 +180,26 @@ fn ollama_reports_unseen_reasoning_when_a_thinking_model_has_an_output_format() 
     };
     assert_eq!([grade(true), grade(false)], [Grade::Partial, Grade::Estimated]);
 }
+
+#[test]
+fn results_are_parsed_up_to_the_values_of_a_request_and_counted_as_written_beyond() {
+    let rows = |values: usize| format!(r#"{{"rows":[{}0]}}"#, "0,".repeat(values - 3));
+    let is_parsed = |model: &str, results: [String; 2]| {
+        let calls = ["a", "b"].map(|id| json!({"id": id, "function": {"name": "f"}}));
+        let [a, b] = results;
+        let body = json!({"messages": [
+            {"role": "assistant", "tool_calls": calls},
+            {"role": "tool", "tool_call_id": "a", "content": a},
+            {"role": "tool", "tool_call_id": "b", "content": b},
+        ]});
+        let count = count(model, Format::OpenAiChat, &body);
+        assert!(count.tokens > 1_000_000 && count.high.is_some(), "{count:?}");
+        !count.notes.iter().any(|note| note.contains("too many JSON values"))
+    };
+    // OpenAI's results of one turn are one list, so they share the limit.
+    assert!(is_parsed("gpt-4o", [rows(500_000), rows(500_000)]));
+    assert!(!is_parsed("gpt-4o", [rows(500_000), rows(500_001)]));
+    let gateway = "openrouter/google/gemini-2.5-flash";
+    assert!(is_parsed(gateway, [rows(1_000_000), rows(3)]));
+    assert!(!is_parsed(gateway, [rows(1_000_001), rows(3)]));
+}

@@ -253,8 +253,9 @@ impl<'a> Parser<'a> {
         while let Some(name) = next.map(|name| borrowed(self.text, name)) {
             let first = self.jiter.peek()?;
             let value = read(self, &name, first)?;
-            if let ("arguments", Json::String(json)) = (&*name, &value) {
-                // A call's arguments are JSON in a string, which is parsed in its turn.
+            if let Json::String(json) = &value
+                && self.holds_json(&name)
+            {
                 self.count(json.bytes().filter(|it| matches!(it, b',' | b'[' | b'{')).count())?;
             }
             self.fields.push((name, value));
@@ -262,6 +263,12 @@ impl<'a> Parser<'a> {
         }
         self.depth -= 1;
         Ok(Json::Object(Object(self.fields.drain(start..).collect())))
+    }
+
+    /// Whether a string in the field `name` is parsed in its turn: a call's arguments, or Converse's
+    /// output schema. The `input` of a body, bare or in a line, is a prompt.
+    fn holds_json(&self, name: &str) -> bool {
+        matches!(name, "arguments" | "args" | "schema") || name == "input" && self.depth > 2
     }
 
     /// Holds further values, at the present depth, to the limits.

@@ -120,9 +120,17 @@ fn a_request_of_too_many_values_is_refused_and_a_logged_response_is_not() {
     let zeros = format!("[{}0]", "0,".repeat(MAX_REQUEST_VALUES));
     let call = json!({"id": "a", "function": {"name": "f", "arguments": zeros}});
     let in_arguments = json!({"messages": [{"role": "assistant", "tool_calls": [call]}]});
-    for body in [format!(r#"{{"messages":[],"x":{zeros}}}"#), in_arguments.to_string()] {
+    let tool_use = json!({"type": "tool_use", "id": "a", "name": "f", "input": zeros});
+    let in_input = json!({"messages": [{"role": "assistant", "content": [tool_use]}]});
+    let in_args =
+        json!({"contents": [{"parts": [{"functionCall": {"name": "f", "args": zeros}}]}]});
+    let output = json!({"textFormat": {"structure": {"jsonSchema": {"schema": zeros}}}});
+    let in_schema = json!({"messages": [], "outputConfig": output});
+    let in_strings = [in_arguments, in_input, in_args, in_schema].map(|it| it.to_string());
+    for body in in_strings.into_iter().chain([format!(r#"{{"messages":[],"x":{zeros}}}"#)]) {
         assert!(matches!(try_read(body), Err(Error::TooLarge { limit: 1_000_000, .. })));
     }
+    try_read(json!({"input": zeros, "max_output_tokens": 99})).expect("a prompt is not parsed");
     let (reader, body) = (Reader::default(), sdk_body());
     let line = format!(
         r#"{{"response": {{"data": {zeros}, "usage": {{"prompt_tokens": 5}}}}, "request": {body}}}"#

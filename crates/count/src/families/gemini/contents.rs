@@ -10,7 +10,11 @@ use super::{
     flat, margins, media, python, signature,
 };
 use crate::{
-    families::{braces, turns},
+    families::{
+        braces,
+        result_json::{ValueBudget, count_unparsed},
+        turns,
+    },
     margin::Margin,
     tally::{Share, Tally},
 };
@@ -107,7 +111,7 @@ fn result(billing: Billing, result: &ToolResult, tally: &mut Tally) {
         _ if billing.translator == Translator::None && !result.parts.iter().any(is_answer) => {
             Cow::Owned(json!({}))
         }
-        _ => Cow::Owned(wrapped(billing.translator, result)),
+        _ => Cow::Owned(wrapped(billing.translator, result, tally)),
     };
     // OpenRouter sends the call's id where the body does not repeat the tool's name.
     let id = result.call_id.as_deref().filter(|_| billing.translator == Translator::Gateway);
@@ -148,9 +152,13 @@ fn allow_for_numbers(billing: Billing, payload: &Value, tally: &mut Tally) {
 }
 
 /// The object that stands for a result given as text.
-fn wrapped(translator: Translator, result: &ToolResult) -> Value {
+fn wrapped(translator: Translator, result: &ToolResult, tally: &mut Tally) -> Value {
     let text = turns::paragraphs(&result.parts);
     match translator {
+        Translator::Gateway if !ValueBudget::default().admits(&text) => {
+            count_unparsed(&text, tally);
+            json!({})
+        }
         Translator::Gateway => {
             let object = serde_json::from_str(&text).ok().filter(Value::is_object);
             object.unwrap_or_else(|| json!({"content": text}))

@@ -10,6 +10,7 @@ use super::{
     prompt::{Api, FUNCTIONS, MESSAGE, Prompt},
 };
 use crate::{
+    families::result_json::{ValueBudget, count_unparsed},
     items::Piece,
     json::Style,
     tally::{Share, Tally},
@@ -35,6 +36,7 @@ pub(super) struct Calls<'a> {
     wrapped: bool,
     /// The results of wrapped calls, which Chat Completions writes as one array.
     results: Vec<(Piece, Value)>,
+    budget: ValueBudget,
     /// The namespace of each call that names one, by the call's id.
     namespaces: HashMap<&'a str, &'a str>,
 }
@@ -46,8 +48,8 @@ impl<'a> Calls<'a> {
             let namespace = item.extra.get("namespace")?.as_str()?;
             Some((item.tool_calls().next()?.id.as_deref()?, namespace))
         });
-        let (namespaces, results) = (namespaces.collect(), Vec::new());
-        Self { prompt, has_media, counted_ahead: 0, wrapped: false, results, namespaces }
+        let (namespaces, (results, budget)) = (namespaces.collect(), Default::default());
+        Self { prompt, has_media, counted_ahead: 0, wrapped: false, results, budget, namespaces }
     }
 
     /// The tool's `name` with the namespace of the call `id`.
@@ -96,6 +98,10 @@ impl<'a> Calls<'a> {
         match self.prompt.api {
             Api::Chat if self.wrapped => {
                 let text = content::joined(&result.parts);
+                if !self.budget.admits(&text) {
+                    count_unparsed(&text, tally);
+                    return content::attachments(self.prompt, &result.parts, tally);
+                }
                 let parsed = serde_json::from_str(&text).ok();
                 if parsed.as_ref().is_some_and(|it: &Value| !it.is_object()) {
                     let why = "few bills show that a parallel result is parsed if it is JSON";
@@ -139,6 +145,7 @@ impl<'a> Calls<'a> {
         if !self.results.is_empty() {
             let (pieces, results): (Vec<_>, Vec<_>) = self.results.drain(..).unzip();
             let list = Value::Array(results);
+            self.budget = ValueBudget::default();
             rewritten(Style::SPACED, &list, (&pieces, &list), tally);
         }
     }
