@@ -2,7 +2,11 @@
 
 use std::{fmt::Write, sync::LazyLock};
 
-use willfit::{Config, Count, Counter, Engine, Error, Grade, Parts, Request, TokenCounter};
+use serde_json::Value;
+use willfit::{
+    Check, Config, Count, Counter, Engine, Error, Explanation, Format, Grade, Parts, Prediction,
+    Request, Route, TokenCounter,
+};
 
 use crate::pick;
 
@@ -33,6 +37,13 @@ const FAMILIES: &[&[&str]] = &[
     &["ollama/llama3.2:3b", "groq/llama-3.3-70b-versatile", "groq/meta-llama/llama-4-scout"],
     &["ollama/qwen3:4b", "groq/qwen/qwen3-32b"],
     &["xai/grok-3-mini", "xai/grok-4.3"],
+    &["ollama/qwen3.5:4b", "ollama/gemma4:e4b", "deepseek/deepseek-v3.2", "deepseek/deepseek-v3.1"],
+    &["moonshot/kimi-k2.5", "zai/glm-4.6", "openrouter/minimax/minimax-m2", "zai/glm-5"],
+    &[
+        "bedrock/amazon.nova-lite-v1:0",
+        "bedrock/cohere.command-r-v1:0",
+        "openrouter/google/gemini-2.5-flash",
+    ],
     &["acme/unheard-of", "openai/text-embedding-3-small"],
 ];
 
@@ -45,6 +56,11 @@ pub static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
     Engine::builder().config(Config::from_toml(&settings).expect("sound settings")).build()
 });
 
+/// An engine with the same models that has read and counted nothing.
+pub fn fresh_engine() -> Engine {
+    Engine::builder().catalog(ENGINE.catalog().clone()).build()
+}
+
 /// One model of each family.
 pub fn models(input: &[u8]) -> Vec<&'static str> {
     FAMILIES.iter().map(|family| *pick(family, input)).collect()
@@ -56,6 +72,40 @@ pub fn count_soundly(request: &Request, name: &str) -> Option<Count> {
         Ok(count) => Some(count).inspect(|count| assert_sound(count, name)),
         Err(Error::TooLarge { .. }) => None,
         Err(error) => panic!("{name}: {error}"),
+    }
+}
+
+/// Checks `request` on `engine`, and that `verdict` and `explain` agree with the result. `None` is a
+/// refusal.
+pub fn check_soundly(engine: &Engine, request: &Request, route: impl Into<Route>) -> Option<Check> {
+    let route = route.into();
+    let check = engine.check(request, route.clone()).ok()?;
+    let (name, count) = (check.model.as_str(), &check.count);
+    assert_sound(count, name);
+    assert!(check.cost.max.is_none_or(|max| Some(max) >= check.cost.input), "{check:?}");
+    assert_eq!(engine.verdict(request, route.clone()), Ok(check.verdict), "{name}");
+    if let Some(cache) = &check.cache {
+        let shares = [cache.read, cache.write, cache.fresh].map(u128::from);
+        assert_eq!(shares.iter().sum::<u128>(), count.tokens.into(), "{check:?}");
+    }
+    // `explain` leaves out the framing that `check` puts around a text.
+    if request.format() != Some(Format::Text) {
+        let explained = engine.explain(request, route).expect("what `check` takes");
+        assert_eq!(Prediction::from(&*explained.count), Prediction::from(&**count), "{name}");
+        assert_itemized(&explained, request, name);
+    }
+    Some(check)
+}
+
+fn assert_itemized(explained: &Explanation, request: &Request, name: &str) {
+    let items = &explained.items;
+    let sum: u128 = items.iter().map(|item| u128::from(item.tokens)).sum();
+    assert_eq!(sum, explained.count.tokens.into(), "{name}: {items:?}");
+    assert!(items.is_sorted_by(|one, next| one.tokens >= next.tokens), "{name}: {items:?}");
+    let body = request.origin.as_ref().and_then(|it| serde_json::from_str::<Value>(&it.body).ok());
+    let paths: Vec<_> = items.iter().filter_map(|item| item.path.as_deref()).collect();
+    for path in &paths {
+        assert!(body.as_ref().is_none_or(|it| it.pointer(path).is_some()), "{name}: {path}");
     }
 }
 

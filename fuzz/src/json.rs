@@ -24,17 +24,47 @@ pub fn mutate(data: &mut [u8], size: usize, most: usize, seed: u32) -> usize {
     let rng = &mut Rng::with_seed(seed.into());
     let parsed = serde_json::from_slice(&data[..size]).ok().filter(|_| rng.u8(..8) > 0);
     let written = parsed.and_then(|mut root: Value| {
-        let (at, from) = (place(&root, rng), place(&root, rng));
-        let graft = match rng.u8(..6) {
-            0 => root.pointer(&from)?.clone(),
-            1 => json!({"$ref": format!("#{from}")}),
-            2 | 3 => word(rng).into(),
-            _ => odd(rng),
-        };
-        change(root.pointer_mut(&at)?, graft, rng);
+        let at = place(&root, rng);
+        match root.pointer_mut(&at)? {
+            Value::String(text) if rng.u8(..8) < 3 => mutate_text(text),
+            _ => change_at(&mut root, &at, rng)?,
+        }
         write(&root, &mut data[..most])
     });
     written.unwrap_or_else(|| fuzzer_mutate(data, size, most))
+}
+
+/// Changes one value of `root`. Only `rng` decides how, so a target that calls this replays.
+pub fn alter(root: &mut Value, rng: &mut Rng) {
+    change_at(root, &place(root, rng), rng);
+}
+
+fn change_at(root: &mut Value, at: &str, rng: &mut Rng) -> Option<()> {
+    let from = place(root, rng);
+    let graft = match rng.u8(..6) {
+        0 => root.pointer(&from)?.clone(),
+        1 => json!({"$ref": format!("#{from}")}),
+        2 | 3 => word(rng).into(),
+        _ => odd(rng),
+    };
+    change(root.pointer_mut(at)?, graft, rng);
+    Some(())
+}
+
+fn mutate_text(text: &mut String) {
+    let (size, mut bytes) = (text.len(), std::mem::take(text).into_bytes());
+    bytes.resize(size + 32, 0);
+    let size = fuzzer_mutate(&mut bytes, size, size + 32);
+    *text = String::from_utf8_lossy(&bytes[..size]).into_owned();
+}
+
+/// The items of a JSON array, of which a string stands for its text, or else the input's lines. So
+/// a log or a stream is mutated as one tree.
+pub fn lines(input: &[u8]) -> Vec<String> {
+    match serde_json::from_slice::<Vec<Value>>(input) {
+        Ok(all) => all.iter().map(|it| it.as_str().map_or(it.to_string(), Into::into)).collect(),
+        Err(_) => String::from_utf8_lossy(input).lines().map(str::to_owned).collect(),
+    }
 }
 
 /// Grafts a value of `other` into `one`, where it is likely to mean something.
@@ -68,10 +98,9 @@ fn change(value: &mut Value, graft: Value, rng: &mut Rng) {
             fields.extend(removed.map(|field| (word(rng), field)));
         }
         (0..3, Value::String(text)) => {
-            let (size, mut bytes) = (text.len(), std::mem::take(text).into_bytes());
-            bytes.resize(size + 32, 0);
-            let size = fuzzer_mutate(&mut bytes, size, size + 32);
-            *text = String::from_utf8_lossy(&bytes[..size]).into_owned();
+            let at = text.floor_char_boundary(rng.usize(..=text.len()));
+            let end = text.ceil_char_boundary(at + 1);
+            text.replace_range(at..end, &rng.alphanumeric().to_string());
         }
         (3, _) => *value = graft,
         (4, _) if rng.bool() => *value = json!([value.take()]),

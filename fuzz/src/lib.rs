@@ -5,17 +5,28 @@ pub mod json;
 mod words;
 
 use std::{
-    hash::{DefaultHasher, Hash, Hasher},
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash},
     panic,
 };
 
-pub use crate::counts::{ENGINE, WINDOW, assert_sound, count_soundly, models};
+use fastrand::Rng;
+
+pub use crate::counts::{
+    ENGINE, WINDOW, assert_sound, check_soundly, count_soundly, fresh_engine, models,
+};
 
 /// Picks one of `choices` by the input's hash, so that an input stays a plain file and replays.
 pub fn pick<'a, T>(choices: &'a [T], input: &(impl Hash + ?Sized)) -> &'a T {
-    let mut hasher = DefaultHasher::new();
-    (input, choices.len()).hash(&mut hasher);
-    &choices[hasher.finish() as usize % choices.len()]
+    &choices[hash(&(input, choices.len())) as usize % choices.len()]
+}
+
+/// As [`pick`], for a target that makes many choices.
+pub fn rng(input: &[u8]) -> Rng {
+    Rng::with_seed(hash(&input))
+}
+
+fn hash(value: &impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
 }
 
 /// willfit catches the panics of other people's parsers, at which libFuzzer's hook would abort.

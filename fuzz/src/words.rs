@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, fs, path::Path, sync::LazyLock};
 
-const SOURCES: &[&str] = &["catalog", "core", "count", "tokenize", "wire"];
+const SOURCES: &[&str] = &["catalog", "core", "count", "selection", "tokenize", "willfit", "wire"];
 
 pub(crate) static WORDS: LazyLock<Vec<String>> = LazyLock::new(|| {
     let crates = Path::new(env!("CARGO_MANIFEST_DIR")).join("../crates");

@@ -2,9 +2,17 @@
 
 #![no_main]
 
+use std::sync::LazyLock;
+
 use libfuzzer_sys::fuzz_target;
-use willfit::{Catalog, Config, Engine, Operation, Request};
-use willfit_fuzz::assert_sound;
+use willfit::{Catalog, Config, Engine, Operation, Request, Route};
+use willfit_fuzz::check_soundly;
+
+/// It has tools, so that most of a model's counting rules are used.
+static AGENT: LazyLock<Request> = LazyLock::new(|| {
+    let body = include_str!("../../examples/support-agent.json");
+    Engine::new().read(body, Route::default()).expect("an example")
+});
 
 fuzz_target!(|input: &[u8]| {
     let Ok(text) = str::from_utf8(input) else { return };
@@ -19,10 +27,8 @@ fuzz_target!(|input: &[u8]| {
     for id in config.models.keys() {
         let Ok(model) = engine.model(id.as_str()) else { continue };
         assert!(model.known, "{model:?}");
-        if let Ok(check) = engine.check(&request, id.as_str()) {
-            assert_sound(&check.count, id.as_str());
-            assert!(check.cost.max.is_none_or(|max| Some(max) >= check.cost.input), "{check:?}");
-        }
+        check_soundly(&engine, &request, id.as_str());
+        check_soundly(&engine, &AGENT, id.as_str());
     }
     for profile in config.profiles.values() {
         drop(engine.select(profile, Some(Operation::Chat), Some(&request)).into_plan());

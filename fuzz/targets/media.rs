@@ -4,10 +4,13 @@
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use libfuzzer_sys::fuzz_target;
-use willfit::{Content, Media, MediaKind, MediaSource, Message, Request, Role};
+use willfit::{
+    Content, Media, MediaKind, MediaSource, Message, Request, Role, interface::read_content,
+};
 use willfit_fuzz::{allow_foreign_panics, count_soundly, models, pick};
 
 fuzz_target!(init: allow_foreign_panics(), |input: &[u8]| {
+    drop(read_content(input, input.len() as u64, None));
     let source = MediaSource::Inline(BASE64_STANDARD.encode(input).into());
     let media = Content::from(Media::new(*pick(MediaKind::ALL, input), source));
     let request = Request::builder().message(Message::new(Role::User, [media])).build();

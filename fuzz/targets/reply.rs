@@ -8,7 +8,7 @@ use willfit::{
     Arguments, Finish, Format, Reply, StreamEvent, Usage,
     wire::{self, StreamDecoder},
 };
-use willfit_fuzz::{ENGINE, mutate_as_json};
+use willfit_fuzz::{ENGINE, json, mutate_as_json};
 
 const FORMATS: [Format; 5] = [
     Format::OpenAiChat,
@@ -21,12 +21,8 @@ const FORMATS: [Format; 5] = [
 mutate_as_json!();
 
 fuzz_target!(|input: &[u8]| {
-    let events: Vec<_> = match serde_json::from_slice::<Vec<Value>>(input) {
-        Ok(events) => {
-            events.iter().map(|it| it.as_str().map_or(it.to_string(), Into::into)).collect()
-        }
-        Err(_) => String::from_utf8_lossy(input).lines().map(str::to_owned).collect(),
-    };
+    let events = json::lines(input);
+    serde_json::from_slice(input).iter().for_each(bills);
     drop(wire::read_count(input));
     for format in FORMATS {
         wire::read_reply(format, input).iter().for_each(assert_sound);
@@ -37,6 +33,16 @@ fuzz_target!(|input: &[u8]| {
         streams(format, &events);
     }
 });
+
+/// The service logs an excerpt in place of the reply, and `cost` must price that alike.
+fn bills(reply: &Value) {
+    let bill = wire::read_bill(None, reply);
+    assert_eq!(wire::read_bill(None, &wire::bill_excerpt(reply, |_| {})), bill);
+    bill.iter().for_each(|bill| assert_adds_up(&bill.usage()));
+    for &format in Format::ALL {
+        wire::read_receipt(Some(format), reply).iter().for_each(|it| assert_adds_up(&it.usage));
+    }
+}
 
 fn streams(format: Format, events: &[String]) {
     let (mut decoder, mut shown, mut has_failed) =

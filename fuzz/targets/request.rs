@@ -1,4 +1,4 @@
-//! A request body: read, counted, checked, cut, trimmed and rendered.
+//! A request body: read, counted, checked, explained, cut, trimmed and rendered.
 
 #![no_main]
 
@@ -9,7 +9,9 @@ use willfit::{
     Counter, Error, Format, Message, Part, Request, RequestKind, Route, TokenCounter, TrimOptions,
     Verdict, wire,
 };
-use willfit_fuzz::{ENGINE, WINDOW, assert_sound, count_soundly, models, mutate_as_json, pick};
+use willfit_fuzz::{
+    ENGINE, WINDOW, assert_sound, check_soundly, count_soundly, models, mutate_as_json, pick,
+};
 
 mutate_as_json!();
 
@@ -25,7 +27,9 @@ fuzz_target!(|input: &[u8]| {
     let counts: Option<Vec<_>> = models.iter().map(|it| count_soundly(&request, it)).collect();
     if counts.is_some() {
         every_path_agrees(&request, chosen);
-        trims(&request, chosen, *pick(&[None, Some(20), Some(60), Some(150)], input));
+        let to = *pick(&[None, Some(20), Some(60), Some(150), Some(250)], input);
+        let clip = *pick(&[false, true], input);
+        trims(&request, chosen, &TrimOptions { to, clip, ..TrimOptions::default() });
     }
     if request.kind != RequestKind::Embeddings && request.format() != Some(Format::Text) {
         drops_messages(&request);
@@ -56,15 +60,14 @@ fn every_path_agrees(request: &Request, name: &str) {
         let within = Some(count.clone()).filter(|count| count.tokens <= limit);
         assert_eq!(cold.count_up_to(request, &model, limit), Ok(within), "{name}");
     }
-    let mut warm = ENGINE.check(request, name).unwrap();
+    let mut warm = check_soundly(&ENGINE, request, name).expect("what a cold counter takes");
     // The engine adds notes of its own.
     warm.count.count.notes.truncate(count.notes.len());
     assert_eq!(warm.count.count, count, "{name}");
-    assert_eq!(ENGINE.verdict(request, name), Ok(warm.verdict), "{name}");
 }
 
-fn trims(request: &Request, name: &str, to: Option<u64>) {
-    let trimmed = match ENGINE.trim(request, name, &TrimOptions { to, ..TrimOptions::default() }) {
+fn trims(request: &Request, name: &str, options: &TrimOptions) {
+    let trimmed = match ENGINE.trim(request, name, options) {
         Ok(trimmed) => trimmed,
         Err(error) if error.is_refusal() => return,
         // A text that nearly is a request.
@@ -81,7 +84,9 @@ fn trims(request: &Request, name: &str, to: Option<u64>) {
     let check = ENGINE.check(&left, name).unwrap();
     assert_sound(&check.count, name);
     assert_eq!(check.count.tokens, trimmed.count.tokens, "{name}");
-    assert!(check.count.tokens <= to.unwrap_or(WINDOW.max(request.window.unwrap_or(0))), "{name}");
+    let most = options.to.unwrap_or(WINDOW.max(request.window.unwrap_or(0)));
+    assert!(check.count.tokens <= most, "{name}");
+    assert!(trimmed.clipped.iter().all(|it| options.clip && trimmed.kept.contains(it)), "{name}");
     assert!(check.verdict != Verdict::Exceeds, "{name}");
     assert!(orphans(&left).is_subset(&orphans(request)), "{name}");
 }
