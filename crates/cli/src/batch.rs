@@ -3,7 +3,6 @@
 use std::{collections::BTreeMap, fmt};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::Value;
 use willfit::{
@@ -15,6 +14,7 @@ use crate::{
     exit::{Exit, Fault},
     input::Input,
     output::{Output, json_line},
+    parallel::in_parallel,
     progress::PROGRESS_DELAY,
     show::{number, plain},
 };
@@ -144,7 +144,7 @@ pub(crate) fn each_chunk<T: Send>(
         if chunk.is_empty() {
             break;
         }
-        let results = chunk.into_par_iter().map(|it| work(it.line, &text[it.span])).collect();
+        let results = in_parallel(&chunk, |it| work(it.line, &text[it.span.clone()]));
         progress.suspend(|| take(results));
         if progress.is_hidden() && progress.elapsed() > PROGRESS_DELAY {
             progress.set_draw_target(ProgressDrawTarget::stderr());

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use rayon::prelude::*;
 use willfit::{Error, Folder, FolderOptions, Found, SkipReason, Skips};
 
 use crate::{
     exit::Fault,
     input::Input,
     output::Output,
+    parallel::in_parallel,
     progress::Progress,
     show::{counted, number},
 };
@@ -103,7 +103,11 @@ impl Listing {
         let template = "[{wide_bar:.cyan}] {human_pos}/{human_len} files, {eta} left";
         let progress = Progress::new(Some(self.sources.len() as u64), template);
         for sources in self.sources.chunks(AT_A_TIME).take_while(|_| !out.is_closed()) {
-            let results = sources.par_iter().map(&work).inspect(|_| progress.advance()).collect();
+            let results = in_parallel(sources, |source| {
+                let result = work(source);
+                progress.advance();
+                result
+            });
             progress.bar.suspend(|| take(sources, results))?;
         }
         Ok(())

@@ -11,6 +11,7 @@ mod folders;
 mod input;
 mod online;
 mod output;
+mod parallel;
 mod progress;
 mod serve;
 mod show;

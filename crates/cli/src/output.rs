@@ -121,7 +121,13 @@ pub(crate) fn json_line(report: &impl Serialize) -> Vec<u8> {
 
 fn worded_json_line(value: &impl Serialize, wording: &[(Advice, &str)]) -> Vec<u8> {
     let mut line = Vec::with_capacity(512);
-    if let Err(error) = write_json(&mut line, value, wording) {
+    let written = write_json(&mut line, value, wording);
+    finish_line(line, written)
+}
+
+/// The part of [`worded_json_line`] that need not be compiled for each type.
+fn finish_line(mut line: Vec<u8>, written: serde_json::Result<()>) -> Vec<u8> {
+    if let Err(error) = written {
         line = serde_json::json!(Error::config(error).report()).to_string().into_bytes();
     }
     // serde_json escapes only the controls below a space. The others can stand only in strings.

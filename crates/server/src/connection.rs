@@ -23,7 +23,7 @@ use tokio::{
     io::{self, AsyncReadExt},
     net::{TcpListener, TcpSocket, TcpStream},
     select,
-    sync::{Semaphore, watch},
+    sync::{OwnedSemaphorePermit, Semaphore, watch},
     time::timeout,
 };
 use tokio_io_timeout::TimeoutStream;
@@ -71,17 +71,12 @@ pub(crate) async fn serve(
             let (stream, _) = Listener::accept(&mut listener).await;
             let place = loop {
                 match timeout(CROWDED_AFTER, Arc::clone(&places).acquire_owned()).await {
-                    Ok(place) => break place,
+                    Ok(place) => break place.ok(),
                     Err(_) => crowded.send_replace(()),
                 }
             };
             let (stopping, crowded) = (stopping.subscribe(), crowded.subscribe());
-            let conversation =
-                serve_connection(stream, router.clone(), client_timeout, stopping, crowded);
-            tokio::spawn(async move {
-                conversation.await;
-                drop(place);
-            });
+            spawn_connection(stream, place, router.clone(), client_timeout, stopping, crowded);
         }
     };
     select! {
@@ -91,6 +86,21 @@ pub(crate) async fn serve(
     drop(listener);
     stopping.send_replace(());
     stopping.closed().await;
+}
+
+/// Neither generic nor `async`, so that hyper is compiled here and not in the caller's crate.
+fn spawn_connection(
+    stream: TcpStream,
+    place: Option<OwnedSemaphorePermit>,
+    router: Router,
+    client_timeout: Duration,
+    stopping: watch::Receiver<()>,
+    crowded: watch::Receiver<()>,
+) {
+    tokio::spawn(async move {
+        serve_connection(stream, router, client_timeout, stopping, crowded).await;
+        drop(place);
+    });
 }
 
 /// When the client hangs up, hyper drops the handler or its stream, and so the upstream call.

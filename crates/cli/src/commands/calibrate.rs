@@ -1,6 +1,5 @@
 use std::path::PathBuf;
 
-use rayon::prelude::*;
 use serde_json::json;
 use willfit::{
     BilledRequest, CalibrationOutcome, CalibrationReport, Calibrator, Engine, Error, Layer,
@@ -15,6 +14,7 @@ use crate::{
     input::Input,
     online::{self, user_store},
     output::Output,
+    parallel::in_parallel,
     show::{calibration_summary, counted},
 };
 
@@ -85,12 +85,12 @@ pub(crate) fn run(context: &Context, args: &Args) -> Outcome {
             let bills = read_logs(out, &engine, &args.from, &flags)?;
             let wanted =
                 bills.iter().filter(|(id, _)| named.as_ref().is_none_or(|it| it.id == **id));
-            let fit = |(id, bills): (&willfit::ModelId, &[BilledRequest])| {
+            let fit = |&(id, bills): &(&willfit::ModelId, &[BilledRequest])| {
                 let calibrator = engine.calibrator(id.as_str())?;
                 let report = calibrator.fit(bills);
                 Ok((calibrator, report))
             };
-            wanted.collect::<Vec<_>>().into_par_iter().map(fit).collect::<Result<Vec<_>>>()?
+            in_parallel(&wanted.collect::<Vec<_>>(), fit).into_iter().collect::<Result<Vec<_>>>()?
         }
     };
     if results.is_empty() {

@@ -1,6 +1,5 @@
 use std::path::PathBuf;
 
-use rayon::prelude::*;
 use willfit::{CountReport, Counter, Error, Grade, Request, Route, tokenize::Tokenizer};
 
 use super::count_rows::{self, explain, figure};
@@ -13,6 +12,7 @@ use crate::{
     folders::{FolderArgs, Listing},
     input::Input,
     online,
+    parallel::in_parallel,
     show::{counted, mark, number},
 };
 
@@ -89,7 +89,7 @@ fn on_all_cores(tokenizer: &dyn Tokenizer, text: &str) -> willfit::Result<u64> {
     if text.len() < 2 * PART {
         return tokenizer.count(text);
     }
-    tokenizer.parts(text, PART).par_iter().map(|part| tokenizer.count(part)).sum()
+    in_parallel(&tokenizer.parts(text, PART), |part| tokenizer.count(part)).into_iter().sum()
 }
 
 #[derive(Default)]

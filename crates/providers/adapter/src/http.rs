@@ -5,6 +5,7 @@ use std::{
 };
 
 use bytes::Bytes;
+use futures_util::{FutureExt, future::BoxFuture};
 use reqwest::{
     Client,
     header::{CONTENT_TYPE, HeaderMap},
@@ -80,22 +81,30 @@ impl Http {
     }
 
     /// Gets the JSON at `url`, with retries.
-    pub async fn get(&self, url: Url) -> Result<Value> {
-        self.endpoint.retry().run(|| self.look_up(url.clone(), None)).await
+    // This future and the next two are boxed, or each provider's crate would compile them again.
+    pub fn get(&self, url: Url) -> BoxFuture<'_, Result<Value>> {
+        self.endpoint.retry().run(move || self.look_up(url.clone(), None)).boxed()
     }
 
     /// Asks a quick question that generates nothing, once: a POST of `body`, or a GET.
-    pub async fn look_up(&self, url: Url, body: Option<String>) -> Result<Value> {
+    pub fn look_up(&self, url: Url, body: Option<String>) -> BoxFuture<'_, Result<Value>> {
         let fetch = self.fetch(url, None, body, read_json);
-        self.within(self.endpoint.timeouts.lookup, Stakes::Free, fetch).await
+        self.within(self.endpoint.timeouts.lookup, Stakes::Free, fetch).boxed()
     }
 
     /// Asks the counting endpoint at `route` about `request`, once.
-    pub async fn count(&self, route: &Route, model: &Model, request: &Request) -> Result<u64> {
-        let (body, route) =
-            (route.count_body(model, request)?, &route.clone().with_betas_of(model, request));
-        let fetch = self.fetch(route.url.clone(), Some(route), Some(body), read_count);
-        self.within(self.endpoint.timeouts.lookup, Stakes::Free, fetch).await
+    pub fn count<'a>(
+        &'a self,
+        route: &'a Route,
+        model: &'a Model,
+        request: &'a Request,
+    ) -> BoxFuture<'a, Result<u64>> {
+        Box::pin(async move {
+            let (body, route) =
+                (route.count_body(model, request)?, &route.clone().with_betas_of(model, request));
+            let fetch = self.fetch(route.url.clone(), Some(route), Some(body), read_count);
+            self.within(self.endpoint.timeouts.lookup, Stakes::Free, fetch).await
+        })
     }
 
     /// Posts `body` to a model, once, and reads the whole answer.
