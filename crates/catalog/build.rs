@@ -129,7 +129,11 @@ fn pattern(written: &str) -> String {
     }
     let part = literals[1..].iter().max_by_key(|it| it.len()).map_or("", String::as_str);
     let (start, excludes) = (&literals[0], glob != written);
-    format!("Pattern {{ start: {start:?}, part: {part:?}, glob: {glob:?}, excludes: {excludes} }}")
+    format!(
+        "Pattern {{ letters: letters({:?}), start: {start:?}, part: {part:?}, glob: {glob:?}, \
+         excludes: {excludes} }}",
+        literals.concat()
+    )
 }
 
 fn rule(name: &str) -> String {

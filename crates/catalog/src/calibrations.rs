@@ -55,8 +55,8 @@ impl Catalog {
     }
 
     /// Gives `model` its stored calibration, unless the configuration has one.
-    pub(crate) fn add_calibration(&self, model: &mut Model) {
-        let line = self.store.calibrations(model.id.provider()).get(model.id.wire());
+    pub(crate) fn add_calibration(&self, model: &mut Model, calibrations: Table<'_>) {
+        let line = calibrations.get(model.id.wire());
         let line = line.filter(|_| model.facts.calibration.is_none());
         let Some(Stored { host, address, settings, mut calibration }) =
             line.and_then(|it| it.decode())
@@ -96,7 +96,7 @@ impl Store {
         }
     }
 
-    fn calibrations(&self, provider: &str) -> Table<'_> {
+    pub(crate) fn calibrations(&self, provider: &str) -> Table<'_> {
         self.table().section(CALIBRATED).section(provider)
     }
 }

@@ -99,7 +99,7 @@ impl Catalog {
         // A base model lends its row and what its layers state, but not what its host changes.
         if pending.is_empty() {
             counting::fill_in(&mut model);
-            self.add_calibration(&mut model);
+            self.add_calibration(&mut model, found.provider.calibrations);
         }
         if self.builtin {
             size_limits::fill_in(&mut model);

@@ -22,6 +22,7 @@ pub(crate) struct Provider<'a> {
     /// The built-in, imported and corrected rows, in that order.
     bulk: [Table<'a>; 3],
     listing: Table<'a>,
+    pub(crate) calibrations: Table<'a>,
     declared: Option<&'a Declarations>,
 }
 
@@ -60,7 +61,8 @@ impl<'a> Provider<'a> {
         };
         let (listed_on, listing) = store.listing(name, host).unzip();
         let bulk = [models, store.imported(&Owner::of(name, host)), corrections];
-        Self { name, host, listed_on, bulk, listing: listing.unwrap_or_default(), declared }
+        let (listing, calibrations) = (listing.unwrap_or_default(), store.calibrations(name));
+        Self { name, host, listed_on, bulk, listing, calibrations, declared }
     }
 
     /// The ids of every layer, unsorted and with repeats.
@@ -84,9 +86,10 @@ impl<'a> Provider<'a> {
 
     /// Searches outward from `id` through its aliases and the provider's grammar.
     pub(crate) fn find(self, id: &str) -> Found<'a> {
+        let listed = self.listing.get(id);
         let mut found = Found {
             provider: self,
-            wire: self.spelling(id).unwrap_or(id).to_owned(),
+            wire: listed.map(|it| it.key).or_else(|| self.spelling(id)).unwrap_or(id).to_owned(),
             alias: false,
             bulk: None,
             listed: None,
@@ -97,7 +100,8 @@ impl<'a> Provider<'a> {
         while let Some((id, relation)) = queue.get(next).filter(|_| next < MAX_RELATIVES).cloned() {
             let first = next == 0;
             next += 1;
-            let same_as = self.visit(&mut found, &id, relation, first);
+            let listed = if first { listed } else { self.listing.get(&id) };
+            let same_as = self.visit(&mut found, (&id, listed), relation, first);
             let complete = found.bulk.is_some() && self.listing.is_empty();
             if complete && self.declared.is_none() {
                 break;
@@ -120,12 +124,12 @@ impl<'a> Provider<'a> {
     fn visit(
         self,
         found: &mut Found<'a>,
-        id: &str,
+        (id, listed): (&str, Option<Line<'a>>),
         relation: Relation,
         first: bool,
     ) -> Vec<String> {
         let mut same_as = Vec::new();
-        if let Some(mut row) = self.listing.get(id).and_then(Line::decode::<Row>) {
+        if let Some(mut row) = listed.and_then(Line::decode::<Row>) {
             same_as = std::mem::take(&mut row.same_as);
             found.alias |= first && row.alias;
             if !row.alias
@@ -163,9 +167,9 @@ impl<'a> Provider<'a> {
         ids.filter(|id| grammar::undated(id) == Some(name)).max().map(str::to_owned)
     }
 
-    /// How the provider, or else the operator, spells `id`.
+    /// How the data sets, or else the operator, spell `id`.
     fn spelling(self, id: &str) -> Option<&'a str> {
-        let stored = self.tables().find_map(|table| table.get(id)).map(|line| line.key);
+        let stored = self.bulk.iter().find_map(|table| table.get(id)).map(|line| line.key);
         stored.or_else(|| Some(self.declaration(id)?.0.as_str()))
     }
 

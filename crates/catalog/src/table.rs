@@ -87,6 +87,9 @@ impl<'a> Table<'a> {
 
     /// The line of `key`. Of several that differ only in case, the one spelt as `key` is preferred.
     pub(crate) fn get(self, key: &str) -> Option<Line<'a>> {
+        if self.is_empty() {
+            return None;
+        }
         let spellings = self.starting(key).take_while(|line| line.key.len() == key.len());
         spellings.min_by_key(|line| line.key != key)
     }
@@ -118,8 +121,11 @@ impl<'a> Table<'a> {
 
 /// Orders the head of `text` against `prefix`.
 fn compare(text: &[u8], prefix: &str) -> Ordering {
-    let head = text.iter().take(prefix.len()).map(u8::to_ascii_lowercase);
-    head.cmp(prefix.bytes().map(|byte| byte.to_ascii_lowercase()))
+    let differs = |(a, b): &(&u8, &u8)| a != b && !a.eq_ignore_ascii_case(b);
+    match text.iter().zip(prefix.as_bytes()).find(differs) {
+        Some((a, b)) => a.to_ascii_lowercase().cmp(&b.to_ascii_lowercase()),
+        None => text.len().min(prefix.len()).cmp(&prefix.len()),
+    }
 }
 
 /// Whether `name` can be a key, and be printed as it is.

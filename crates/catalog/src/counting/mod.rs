@@ -6,18 +6,19 @@ mod tests;
 
 use willfit_core::{Counting, Host, Model, RuleSet};
 
-use self::rows::{FAMILIES, FamilyRows, Row, includes};
+use self::rows::{FAMILIES, FamilyRows, Name, Row};
 use crate::spelling::base_name;
 
 /// The family, vocabulary and row of the model `id` of `host`, as far as its name tells.
 pub fn counting_of(host: Host, id: &str) -> Counting {
     let base = base_name(host, id);
-    let found = FAMILIES.iter().find_map(|it| Some((it.family, it.find(host.as_str(), &base)?)));
+    let name = Name::new(&base);
+    let found = FAMILIES.iter().find_map(|it| Some((it.family, it.find(host.as_str(), name)?)));
     let mut counting = Counting::default();
     if let Some((family, row)) = found {
         counting.family = family;
         counting.vocabulary = row.vocabulary;
-        counting.assumed = !includes(row.matches, &base);
+        counting.assumed = !name.is_in(row.matches);
         counting.row = Some(row.name);
         counting.base = Some(base);
     }
@@ -28,7 +29,7 @@ pub fn counting_of(host: Host, id: &str) -> Counting {
 /// layer may change the family, and a base model's host is not this one's.
 pub(crate) fn fill_in(model: &mut Model) {
     let (host, counting) = (model.host.as_str(), &mut model.facts.counting);
-    let name = counting.base.as_deref().unwrap_or_default();
+    let name = Name::new(counting.base.as_deref().unwrap_or_default());
     let families =
         || FAMILIES.iter().filter(|it| it.family.is_none() || it.family == counting.family);
     let row = families().find_map(|family| {
@@ -40,12 +41,13 @@ pub(crate) fn fill_in(model: &mut Model) {
     let mut rules = RuleSet::default();
     rules.extend(row.map_or(&[][..], |row| row.rules).iter().copied());
     let id = model.id.wire().to_ascii_lowercase();
+    let id = Name::new(&id);
     for variant in families().flat_map(|family| family.variants) {
         let applies = variant.is_for(host)
             && (variant.rows.is_empty() || row.is_some_and(|it| variant.rows.contains(&it.name)))
             && variant.when.iter().all(|it| rules.get(it.0).is_some_and(|now| now.value == it.1))
-            && (variant.matches.is_empty() || includes(variant.matches, name))
-            && (variant.ids.is_empty() || includes(variant.ids, &id));
+            && (variant.matches.is_empty() || name.is_in(variant.matches))
+            && (variant.ids.is_empty() || id.is_in(variant.ids));
         if applies {
             rules.extend(variant.rules.iter().copied());
         }
@@ -71,8 +73,8 @@ pub fn counting_by_each_row(model: &Model) -> Vec<Counting> {
 }
 
 impl FamilyRows {
-    fn find(&self, host: &str, name: &str) -> Option<&'static Row> {
-        let mut rows = self.models.iter().filter(|row| row.is_for(host));
-        rows.find(|row| includes(row.matches, name) || includes(row.resembles, name))
+    fn find(&self, host: &str, name: Name) -> Option<&'static Row> {
+        let is_it = |row: &&Row| name.is_in(row.matches) || name.is_in(row.resembles);
+        self.models.iter().filter(is_it).find(|row| row.is_for(host))
     }
 }

@@ -38,8 +38,9 @@ pub(super) struct Row {
 }
 
 pub(super) struct Pattern {
-    /// Literal text that every match starts with, and more that it holds. Both are far quicker to
-    /// look for than the glob.
+    /// The [`letters`] that every match has, the text that it starts with, and more that it holds.
+    /// Each is far quicker to look for than the next.
+    letters: u64,
     start: &'static str,
     part: &'static str,
     glob: &'static str,
@@ -53,12 +54,37 @@ impl Row {
     }
 }
 
-/// Whether the first of `patterns` that matches `name` includes it.
-pub(super) fn includes(patterns: &[Pattern], name: &str) -> bool {
-    let matches = |it: &&Pattern| {
-        name.starts_with(it.start) && name.contains(it.part) && glob_match(it.glob, name)
-    };
-    patterns.iter().find(matches).is_some_and(|it| !it.excludes)
+/// A name that is held against many patterns.
+#[derive(Clone, Copy)]
+pub(super) struct Name<'a> {
+    text: &'a str,
+    letters: u64,
+}
+
+impl<'a> Name<'a> {
+    pub(super) fn new(text: &'a str) -> Self {
+        Self { text, letters: letters(text) }
+    }
+
+    /// Whether the first of `patterns` that matches this name includes it.
+    #[inline]
+    pub(super) fn is_in(self, patterns: &[Pattern]) -> bool {
+        let mut likely = patterns.iter().filter(|it| it.letters & !self.letters == 0);
+        likely.find(|it| self.matches(it)).is_some_and(|it| !it.excludes)
+    }
+
+    fn matches(self, Pattern { start, part, glob, .. }: &Pattern) -> bool {
+        self.text.starts_with(start) && self.text.contains(part) && glob_match(glob, self.text)
+    }
+}
+
+/// A bit for each byte in `text`. Some bytes share one.
+const fn letters(text: &str) -> u64 {
+    let (mut bits, mut rest) = (0, text.as_bytes());
+    while let [byte, more @ ..] = rest {
+        (bits, rest) = (bits | 1 << (*byte % 61), more);
+    }
+    bits
 }
 
 const fn number([low, tokens, high]: [u64; 3]) -> RuleValue {
