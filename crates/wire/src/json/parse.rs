@@ -18,6 +18,9 @@ pub const MAX_VALUES: usize = 10_000_000;
 /// any model takes. Each value takes far more memory than its text, which this bounds.
 pub const MAX_REQUEST_VALUES: usize = 1_000_000;
 
+const LONG_STRING: usize = 2 << 10;
+const VAST_STRING: usize = 1 << 20;
+
 pub(crate) enum ParseError {
     /// The text is not JSON.
     Syntax { line: usize, column: usize, cause: String },
@@ -81,12 +84,13 @@ pub(crate) struct Parser<'a> {
     values: usize,
     most_values: usize,
     depth: usize,
+    plain_bytes: usize,
 }
 
 impl<'a> Parser<'a> {
     pub(crate) fn new(text: &'a str, most_values: usize) -> Self {
         let (jiter, fields) = (Jiter::new(text.as_bytes()), Vec::with_capacity(16));
-        Self { text, jiter, offset: 0, fields, values: 0, most_values, depth: 0 }
+        Self { text, jiter, offset: 0, fields, values: 0, most_values, depth: 0, plain_bytes: 0 }
     }
 
     /// What `read` makes of the text, of which it must leave nothing.
@@ -138,6 +142,11 @@ impl<'a> Parser<'a> {
     /// How many values have been read.
     pub(crate) fn values(&self) -> usize {
         self.values
+    }
+
+    /// The bytes that have been read in long strings without escapes, such as base64.
+    pub(crate) fn plain_bytes(&self) -> usize {
+        self.plain_bytes
     }
 
     /// How many arrays and objects are open.
@@ -209,7 +218,7 @@ impl<'a> Parser<'a> {
         let scalar = match first {
             Peek::Object => return self.object(|parser, _, first| parser.value(first)),
             Peek::Array => return self.array(None, |_| {}).map(Json::Array),
-            Peek::String => Json::String(borrowed(self.text, self.jiter.known_str()?)),
+            Peek::String => Json::String(self.string()?),
             Peek::Null => self.jiter.known_null().map(|()| Json::Null)?,
             Peek::True | Peek::False => Json::Bool(self.jiter.known_bool(first)?),
             _ => self.number(first)?,
@@ -280,6 +289,22 @@ impl<'a> Parser<'a> {
             (_, true) => Err(too_many(self.most_values)),
             _ => Ok(()),
         }
+    }
+
+    fn string(&mut self) -> Result<Cow<'a, str>, JiterError> {
+        let string = self.jiter.known_str()?;
+        if let Some(span) = span(self.text, string) {
+            self.plain_bytes += if span.len() >= LONG_STRING { span.len() } else { 0 };
+            return Ok(self.text[span].into());
+        }
+        if string.len() < VAST_STRING {
+            return Ok(string.to_owned().into());
+        }
+        // jiter has decoded it into its buffer, and a copy would hold it twice.
+        self.offset = self.position();
+        let rest = Jiter::new(&self.text.as_bytes()[self.offset..]);
+        let decoded = String::from_utf8(std::mem::replace(&mut self.jiter, rest).into_tape());
+        Ok(decoded.expect("jiter has checked it").into())
     }
 
     fn number(&mut self, first: Peek) -> Result<Json<'a>, JiterError> {

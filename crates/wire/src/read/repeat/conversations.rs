@@ -72,12 +72,15 @@ impl Conversations {
         }
         let (written, earlier) = self.resume(text.as_bytes(), depth).unzip();
         let mut written = written.unwrap_or_default();
-        let skipped = written.ends.last().copied();
+        let (skipped, plain_before) = (written.ends.last().copied(), parser.plain_bytes());
         let new = parser.array(skipped, |parser| {
             written.ends.push((text.len() - parser.rest().len(), parser.values() - values));
         })?;
         let end = written.ends.last().map_or(0, |end| end.0);
-        let opening = text.as_bytes().get(..SHORTEST).filter(|_| end >= SHORTEST);
+        // Inline media is parsed faster than it is copied to be kept.
+        let plain = parser.plain_bytes() - plain_before;
+        let is_worth_keeping = end - plain >= SHORTEST.max(plain / 8);
+        let opening = text.as_bytes().get(..SHORTEST).filter(|_| is_worth_keeping);
         if earlier.is_none() && !opening.is_some_and(|it| self.doorkeeper.has_seen(it)) {
             return Ok((Json::Array(new), None));
         }
@@ -202,7 +205,7 @@ mod tests {
     fn what_is_kept_is_bounded() {
         let reader = Reader::default();
         let read = |number: usize, turns: usize, length: usize| {
-            let text = format!("{number:04} ").repeat(length / 5);
+            let text = format!("{number:03}\\n").repeat(length / 5);
             let turns = vec![format!(r#"{{"role": "user", "content": "{text}"}}"#); turns];
             let body = format!(r#"{{"messages": [{}]}}"#, turns.join(","));
             reader.read(&*body, None, |_| Hint::default()).unwrap().share();
