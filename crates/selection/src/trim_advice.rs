@@ -1,12 +1,12 @@
 //! Advises trimming only where a trial shows that it works.
 
-use willfit_core::{Advice, Count, Format, Model, Request, RequestKind};
+use willfit_core::{Advice, Format, Model, Request, RequestKind};
 use willfit_count::TokenCounter;
 
 use crate::{
-    Check, TrimOptions,
+    Check,
     fit::Fit,
-    trim::{attempt, clips, is_mostly_one_result},
+    trim::{Cures, cures},
 };
 
 impl Check {
@@ -18,40 +18,23 @@ impl Check {
         model: &Model,
     ) {
         let (Some(_), Some(remedy)) = (self.exceeded, self.notes.first_mut()) else { return };
-        let trims = trimming_helps(counter, request, model);
-        if trims {
-            *remedy += &format!("; {}", Advice::Trim);
-        }
-        // Dropping turns to be rid of one result loses more than it must.
-        if (!trims || is_mostly_one_result(request))
-            && clips(counter, request, model, &TrimOptions::default())
-                .is_some_and(|trim| is_taken(&trim.request, model, &trim.count))
-        {
-            *remedy += &format!("; {}", Advice::Clip);
+        let Cures { trims, clips } = if request.kind == RequestKind::Embeddings {
+            return;
+        } else if request.format() == Some(Format::Text) {
+            Cures { trims: takes_one_character(counter, request, model), clips: false }
+        } else {
+            cures(counter, request, model, &self.count)
+        };
+        for (cures, advice) in [(trims, Advice::Trim), (clips, Advice::Clip)] {
+            if cures {
+                *remedy += &format!("; {advice}");
+            }
         }
     }
 }
 
-/// Whether trimming turns `request` into one that is within the limits of `model`.
-fn trimming_helps(counter: &dyn TokenCounter, request: &Request, model: &Model) -> bool {
-    if request.kind == RequestKind::Embeddings {
-        return false;
-    }
-    if request.format() == Some(Format::Text) {
-        // A text can be cut down to its first character.
-        let least = Request::builder().user(".").build().with_max_tokens(request.max_tokens);
-        return counter
-            .count(&least, model)
-            .is_ok_and(|it| Fit::of(&least, model, &it) == Fit::Fits);
-    }
-    // The last turn always stays, so a lone one needs no trial.
-    if request.messages.iter().filter(|message| !message.role.is_system()).nth(1).is_none() {
-        return false;
-    }
-    let trimmed = attempt(counter, request, model, &TrimOptions::default());
-    trimmed.is_ok_and(|trim| is_taken(&trim.request, model, &trim.count))
-}
-
-fn is_taken(left: &Request, model: &Model, count: &Count) -> bool {
-    Fit::of(left, model, count).refusal().is_none()
+/// A text can be cut down to its first character.
+fn takes_one_character(counter: &dyn TokenCounter, request: &Request, model: &Model) -> bool {
+    let least = Request::builder().user(".").build().with_max_tokens(request.max_tokens);
+    counter.count(&least, model).is_ok_and(|it| Fit::of(&least, model, &it) == Fit::Fits)
 }

@@ -1,7 +1,8 @@
 //! Which messages cannot be parted.
 
-use std::{collections::HashMap, ops::Range};
+use std::ops::Range;
 
+use foldhash::HashMap;
 use serde_json::Value;
 use willfit_core::{Content, Extra, Message, Part, Role};
 
@@ -9,7 +10,7 @@ use willfit_core::{Content, Extra, Message, Part, Role};
 /// tool results. No exchange starts or ends with an [instruction](is_instruction).
 pub(super) fn exchanges(messages: &[Message]) -> Vec<Range<usize>> {
     let mut exchanges: Vec<Range<usize>> = Vec::new();
-    let mut calls = HashMap::new();
+    let mut calls = HashMap::default();
     for (at, message) in messages.iter().enumerate().filter(|(_, it)| !is_instruction(it)) {
         let previous = exchanges.last().map(|exchange| exchange.end - 1);
         let continued = previous.filter(|&it| continues(&messages[it], message));

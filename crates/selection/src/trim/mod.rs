@@ -9,12 +9,13 @@ mod options;
 mod retention;
 mod text;
 mod thinking;
+mod trial;
 mod turns;
 
 use willfit_core::{Advice, ConfigErrorKind, Error, Model, Request, RequestKind, Result};
 use willfit_count::TokenCounter;
 
-pub(crate) use self::clip::is_mostly_one_result;
+pub(crate) use self::trial::{Cures, cures};
 use self::{
     budget::Budget,
     job::Job,
@@ -49,7 +50,7 @@ pub fn trim(
 }
 
 /// What clipping makes of `request`, if it shortens anything and succeeds.
-pub(crate) fn clips(
+fn clips(
     counter: &dyn TokenCounter,
     request: &Request,
     model: &Model,
@@ -62,7 +63,7 @@ pub(crate) fn clips(
 }
 
 /// As [`trim`], with no advice in its refusal.
-pub(crate) fn attempt(
+fn attempt(
     counter: &dyn TokenCounter,
     request: &Request,
     model: &Model,

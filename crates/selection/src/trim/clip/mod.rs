@@ -5,9 +5,9 @@ mod parts;
 mod replay;
 mod shorten;
 
-use willfit_core::{Count, Request, Result};
+use willfit_core::{Count, Message, Part, Request, Result};
 
-use self::{draft::Draft, parts::Clippable, replay::replay};
+use self::{draft::Draft, parts::Clippable, replay::replay, shorten::shortened};
 use super::{
     cut::Cutter,
     job::{Job, Trim},
@@ -17,7 +17,7 @@ use super::{
 };
 
 /// Whether one tool result is most of the text of `request`.
-pub(crate) fn is_mostly_one_result(request: &Request) -> bool {
+pub(super) fn is_mostly_one_result(request: &Request) -> bool {
     let longest = Clippable::all(request, &[]).iter().map(|part| part.length).max();
     longest.is_some_and(|it| 2 * it > request.texts().map(|text| text.len()).sum())
 }
@@ -25,6 +25,26 @@ pub(crate) fn is_mostly_one_result(request: &Request) -> bool {
 /// Whether `request` has anything that clipping can shorten.
 pub(super) fn has_clippable(request: &Request, pinned: &[usize]) -> bool {
     !Clippable::all(request, pinned).is_empty()
+}
+
+/// The messages of `request` whose positions `stay`, clipped as far as they can be. `None` if none of
+/// them can.
+pub(super) fn least_of(request: &Request, stay: impl Fn(usize) -> bool) -> Option<Request> {
+    let parts = Clippable::all(request, &[]).into_iter();
+    let mut parts = parts.filter(|part| stay(part.message)).peekable();
+    parts.peek()?;
+    let clipped = |(at, message): (usize, &Message)| {
+        let each = |(position, whole): (usize, &Part)| {
+            let part = parts.next_if(|part| (part.message, part.position) == (at, position));
+            part.map_or_else(|| whole.clone(), |part| shortened(whole, part.least()))
+        };
+        Message::new(message.role, message.parts.iter().enumerate().map(each))
+            .with_name(message.name.clone())
+            .with_index(message.index)
+            .with_extra(message.extra.clone())
+    };
+    let left = request.messages.iter().enumerate().filter(|(at, _)| stay(*at));
+    Some(request.with_other_messages(left.map(clipped).collect()))
 }
 
 /// The bytes that each of the latest exchange's `parts` keeps while turns are dropped: together

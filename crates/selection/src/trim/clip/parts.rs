@@ -17,7 +17,7 @@ const IMAGE_BYTES: usize = 4000;
 pub(super) struct Clippable<'a> {
     /// The position of its message, and its own in that message.
     pub(super) message: usize,
-    position: usize,
+    pub(super) position: usize,
     pub(super) whole: &'a Part,
     /// The first message with which the conversation may lose it.
     pub(super) old_from: usize,

@@ -95,7 +95,7 @@ fn shorten_text(text: &mut String, keep: usize) {
     let head = text[..head].rfind('\n').filter(|at| head - at <= slack).unwrap_or(head);
     let tail = text[tail..].find('\n').filter(|&at| at < slack).map_or(tail, |at| tail + at + 1);
     let marker = format!("\n[... {} characters clipped ...]\n", characters(&text[head..tail]));
-    text.replace_range(head..tail, &marker);
+    *text = [&text[..head], &marker, &text[tail..]].concat();
 }
 
 /// The characters that `cut` stands for, with those that an earlier marker in it tells of.
