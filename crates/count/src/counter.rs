@@ -79,7 +79,7 @@ impl Counter {
     ) -> Result<Option<(Count, Option<Itemized>)>> {
         governor::pass()?;
         // Measurements belong to one request, so a changed one gets its own.
-        let changed = method.change(request).map(|it| (it, Measurements::default()));
+        let changed = method.change(request).map(|it| (it, Measurements::with(&self.memo)));
         let (request, media) = changed.as_ref().map_or((request, media), |it| (&it.0, &it.1));
         let local = self.open(&method.text)?;
         let mut tally =
@@ -109,7 +109,7 @@ impl Counter {
     }
 
     fn run_text(&self, text: &str, model: &Model) -> Result<Count> {
-        let (rules, media) = (TextRules::of(model), Measurements::default());
+        let (rules, media) = (TextRules::of(model), Measurements::with(&self.memo));
         let local = self.open(&rules)?;
         let meter = self.meter(&rules, local.as_ref()).forgetful();
         let delegated = meter.tokenizer().zip(self.text_count).map(|(it, by)| Delegated(it, by));
@@ -128,7 +128,7 @@ impl Counter {
         model: &Model,
         hidden: Option<&HiddenReasoning>,
     ) -> Result<Count> {
-        let media = Measurements::default();
+        let media = Measurements::with(&self.memo);
         let plain = |model: &Model| {
             self.run(request, &Method::of(request, model), &media, hidden, u64::MAX).and_then(whole)
         };
@@ -162,7 +162,7 @@ impl TokenCounter for Counter {
     }
 
     fn itemize(&self, request: &Request, model: &Model) -> Result<Itemized> {
-        let (media, first) = (Measurements::default(), OnceCell::new());
+        let (media, first) = (Measurements::with(&self.memo), OnceCell::new());
         let itemize = |model: &Model| {
             let pass =
                 self.pass(request, &Method::of(request, model), &media, None, u64::MAX, true);
@@ -183,11 +183,11 @@ impl TokenCounter for Counter {
             // Its offsets may bring a count that is over the limit back under it.
             return Ok(Some(self.count(request, model)?).filter(|count| count.tokens <= limit));
         }
-        self.run(request, &Method::of(request, model), &Measurements::default(), None, limit)
+        self.run(request, &Method::of(request, model), &Measurements::with(&self.memo), None, limit)
     }
 
     fn count_each(&self, request: &Request, models: &[&Model]) -> Counts {
-        let media = Measurements::default();
+        let media = Measurements::with(&self.memo);
         let (mut distinct, mut seen) = (Vec::new(), HashMap::default());
         let mut keep = |count| {
             distinct.push(count);

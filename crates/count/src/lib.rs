@@ -33,6 +33,7 @@ mod media;
 mod memo;
 mod meter;
 mod passed;
+mod short_texts;
 mod tally;
 
 use willfit_core::{Count, Model, Request, Result};

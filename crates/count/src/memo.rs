@@ -1,10 +1,15 @@
-//! Remembers the counts of recent texts, so that a growing conversation is tokenized once.
+//! Remembers the counts of recent texts and the pages of recent PDFs, so that a growing conversation
+//! is tokenized once.
 
+#[cfg(feature = "pdf")]
+use std::sync::Arc;
 use std::{fmt, sync::OnceLock};
 
 use quick_cache::{DefaultHashBuilder, Equivalent, OptionsBuilder, Weighter, sync};
 use willfit_core::{Result, Span};
 
+#[cfg(feature = "pdf")]
+use crate::media::Pdf;
 use crate::tally::ToolMemo;
 
 /// The bytes of text that are kept, over all shards.
@@ -23,12 +28,22 @@ pub(crate) enum Form {
     AsItIs,
     /// Parsed and written compactly, if it is JSON.
     CompactJson,
+    /// A PDF in base64.
+    #[cfg(feature = "pdf")]
+    Pdf,
+}
+
+#[derive(Clone)]
+enum Measure {
+    Tokens(Span),
+    #[cfg(feature = "pdf")]
+    Pdf(Arc<Pdf>),
 }
 
 /// The whole text is the key, not a digest of it, so no input can take another's count.
 #[derive(Default)]
 pub(crate) struct Memo {
-    texts: OnceLock<Option<sync::Cache<Key, Span, Bytes>>>,
+    texts: OnceLock<Option<sync::Cache<Key, Measure, Bytes>>>,
     pub(crate) tools: ToolMemo,
 }
 
@@ -41,15 +56,33 @@ impl Memo {
         measure: impl FnOnce() -> Result<Option<Span>>,
     ) -> Result<Option<Span>> {
         let shortest = if id.1 == Form::AsItIs { SHORTEST } else { 0 };
-        let worth_keeping = (shortest..=LONGEST).contains(&text.len());
-        let Some(cache) = worth_keeping.then(|| self.texts.get_or_init(cache).as_ref()).flatten()
-        else {
-            return measure();
-        };
-        if let Some(span) = cache.get(&Lookup(id, text)) {
+        let Some(cache) = self.cache_for(text, shortest) else { return measure() };
+        if let Some(Measure::Tokens(span)) = cache.get(&Lookup(id, text)) {
             return Ok(Some(span));
         }
-        Ok(measure()?.inspect(|&span| cache.insert(Key(id, text.into()), span)))
+        Ok(measure()?.inspect(|&span| cache.insert(Key(id, text.into()), Measure::Tokens(span))))
+    }
+
+    /// What was read of the PDF that is `base64`.
+    #[cfg(feature = "pdf")]
+    pub(crate) fn pdf(&self, base64: &str) -> Option<Arc<Pdf>> {
+        match self.cache_for(base64, 0)?.get(&Lookup((0, Form::Pdf), base64))? {
+            Measure::Pdf(pdf) => Some(pdf),
+            Measure::Tokens(_) => None,
+        }
+    }
+
+    #[cfg(feature = "pdf")]
+    pub(crate) fn keep_pdf(&self, base64: &str, pdf: Arc<Pdf>) {
+        if let Some(cache) = self.cache_for(base64, 0) {
+            cache.insert(Key((0, Form::Pdf), base64.into()), Measure::Pdf(pdf));
+        }
+    }
+
+    /// The cache, if `text` is worth keeping.
+    fn cache_for(&self, text: &str, shortest: usize) -> Option<&sync::Cache<Key, Measure, Bytes>> {
+        let is_worth_keeping = (shortest..=LONGEST).contains(&text.len());
+        is_worth_keeping.then(|| self.texts.get_or_init(cache).as_ref())?
     }
 }
 
@@ -59,7 +92,7 @@ impl fmt::Debug for Memo {
     }
 }
 
-fn cache() -> Option<sync::Cache<Key, Span, Bytes>> {
+fn cache() -> Option<sync::Cache<Key, Measure, Bytes>> {
     let mut options = OptionsBuilder::new();
     options.shards(SHARDS).weight_capacity(CAPACITY).estimated_items_capacity(16_384);
     let (hasher, lifecycle) = (DefaultHashBuilder::default(), sync::DefaultLifecycle::default());
@@ -81,9 +114,14 @@ impl Equivalent<Key> for Lookup<'_> {
 #[derive(Clone)]
 struct Bytes;
 
-impl Weighter<Key, Span> for Bytes {
-    fn weight(&self, key: &Key, _: &Span) -> u64 {
-        const ENTRY: u64 = 96;
-        key.1.len() as u64 + ENTRY
+impl Weighter<Key, Measure> for Bytes {
+    fn weight(&self, key: &Key, measure: &Measure) -> u64 {
+        const ENTRY: usize = 96;
+        let own = match measure {
+            Measure::Tokens(_) => 0,
+            #[cfg(feature = "pdf")]
+            Measure::Pdf(pdf) => pdf.memory(),
+        };
+        (key.1.len() + own + ENTRY) as u64
     }
 }

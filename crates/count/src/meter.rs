@@ -7,6 +7,7 @@ use crate::{
     governor,
     json::Style,
     memo::{Form, Memo},
+    short_texts::ShortText,
     tally::ToolMemo,
 };
 
@@ -22,6 +23,8 @@ pub(crate) struct Meter<'a> {
     id: usize,
     memo: &'a Memo,
     remembers: bool,
+    /// The built-in vocabulary that counts, if one does.
+    vocabulary: Option<Vocabulary>,
 }
 
 #[derive(Clone, Copy)]
@@ -45,7 +48,8 @@ impl<'a> Meter<'a> {
         let Some(tokenizer) = willfit_tokenize::builtin(vocabulary) else {
             return estimate(willfit_tokenize::missing_note(vocabulary));
         };
-        Self::new(Means::Tokenizer { tokenizer, assumed }, vocabulary as usize, memo)
+        let meter = Self::new(Means::Tokenizer { tokenizer, assumed }, vocabulary as usize, memo);
+        Self { vocabulary: Some(vocabulary), ..meter }
     }
 
     /// For a tokenizer that lives as long as `memo`, so that its address tells it from others.
@@ -55,7 +59,7 @@ impl<'a> Meter<'a> {
     }
 
     fn new(means: Means<'a>, id: usize, memo: &'a Memo) -> Self {
-        Self { means, id, memo, remembers: true }
+        Self { means, id, memo, remembers: true, vocabulary: None }
     }
 
     /// This meter, for texts that are not expected to come again. To keep one is to hash and copy it.
@@ -75,7 +79,14 @@ impl<'a> Meter<'a> {
             governor::work(text.len())?;
             Ok(tokenizer.count_up_to(text, limit)?.map(Span::exact))
         };
-        Ok(self.remembered(Form::AsItIs, text, count)?.filter(|span| span.tokens <= limit))
+        let short =
+            self.vocabulary.filter(|_| self.remembers).and_then(|it| ShortText::of(text, it));
+        let span = match short {
+            Some(short) if let Some(tokens) = short.tokens() => Some(Span::exact(tokens)),
+            Some(short) => count()?.inspect(|span| short.remember(span.tokens)),
+            None => self.remembered(Form::AsItIs, text, count)?,
+        };
+        Ok(span.filter(|span| span.tokens <= limit))
     }
 
     /// The tokens of `text` once it is parsed and written compactly, or as it is if it is not JSON.

@@ -47,7 +47,7 @@ pub(crate) enum Share {
 /// reports why. Rules therefore have no errors to pass on.
 pub(crate) struct Tally<'a> {
     meter: Meter<'a>,
-    media: &'a Measurements,
+    media: &'a Measurements<'a>,
     hidden: Option<&'a HiddenReasoning>,
     limit: u64,
     shares: [u64; 6],
@@ -71,7 +71,7 @@ pub(crate) struct Tally<'a> {
 }
 
 impl<'a> Tally<'a> {
-    pub(crate) fn new(meter: Meter<'a>, media: &'a Measurements, limit: u64) -> Self {
+    pub(crate) fn new(meter: Meter<'a>, media: &'a Measurements<'a>, limit: u64) -> Self {
         Self {
             meter,
             media,

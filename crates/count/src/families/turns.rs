@@ -99,7 +99,9 @@ pub(crate) fn is_forced(request: &Request) -> bool {
 
 /// The characters of `text` that are not ASCII, on which related vocabularies differ most.
 pub(crate) fn foreign_characters(text: &str) -> u64 {
-    text.bytes().filter(|&byte| byte >= 0xC0).count() as u64
+    // A sum that fits in a byte is taken over whole vectors.
+    let in_chunk = |chunk: &[u8]| chunk.iter().map(|&byte| u8::from(byte >= 0xC0)).sum::<u8>();
+    text.as_bytes().chunks(128).map(|chunk| u64::from(in_chunk(chunk))).sum()
 }
 
 /// Writes text among special tokens, each of which costs one and ends the text before it.

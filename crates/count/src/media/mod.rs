@@ -22,7 +22,10 @@ use std::{
 use willfit_core::{Base64, Media, MediaSource, Result};
 
 use self::decoded::Decoded;
+#[cfg(feature = "pdf")]
+pub(crate) use self::pdf::Pdf;
 pub use self::size::FileSizes;
+use crate::memo::Memo;
 
 /// No provider takes an image with a longer side, so a header that states one is damaged.
 const LONGEST_SIDE: u32 = 65_535;
@@ -67,13 +70,20 @@ pub(crate) struct Page {
 /// The media of one request, each measured once. Entries are keyed by address, which is sound
 /// because the request is borrowed for as long as this lives.
 #[derive(Default)]
-pub(crate) struct Measurements {
+pub(crate) struct Measurements<'a> {
+    #[cfg_attr(not(feature = "pdf"), expect(dead_code))]
+    memo: Option<&'a Memo>,
     known: RefCell<HashMap<*const Media, Result<Rc<Measured>>>>,
     #[cfg(feature = "pdf")]
     effort: RefCell<pdf::Effort>,
 }
 
-impl Measurements {
+impl<'a> Measurements<'a> {
+    /// For a request whose PDFs may be in `memo`.
+    pub(crate) fn with(memo: &'a Memo) -> Self {
+        Self { memo: Some(memo), ..Self::default() }
+    }
+
     pub(crate) fn of(&self, media: &Media) -> Result<Rc<Measured>> {
         if let Some(known) = self.known.borrow().get(&std::ptr::from_ref(media)) {
             return known.clone();
@@ -113,7 +123,7 @@ impl Measurements {
         }
         if is_pdf {
             #[cfg(feature = "pdf")]
-            return Ok(pdf::pages(data, &mut self.effort.borrow_mut())?
+            return Ok(pdf::pages(data, &mut self.effort.borrow_mut(), self.memo)?
                 .map(|pages| Measured::Pdf { pages }));
             #[cfg(not(feature = "pdf"))]
             return Ok(None);

@@ -6,7 +6,7 @@ use super::{Measured, Measurements, decoded::Decoded};
 
 /// Measures the inline files of one request, which share one allowance of work.
 #[derive(Default)]
-pub struct FileSizes(Measurements);
+pub struct FileSizes(Measurements<'static>);
 
 impl FileSizes {
     /// The dimensions of `file`. A file that was counted or measured before is not read again.

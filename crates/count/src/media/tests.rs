@@ -121,7 +121,7 @@ mod pdf {
     }
 
     /// A request that has room for only so many more bytes and steps.
-    fn nearly_spent(bytes: usize, steps: usize) -> Measurements {
+    fn nearly_spent(bytes: usize, steps: usize) -> Measurements<'static> {
         let earlier = Measurements::default();
         earlier.effort.borrow_mut().bytes = (256 << 20) - bytes;
         earlier.effort.borrow_mut().steps = 20_000_000 - steps;
@@ -149,6 +149,16 @@ mod pdf {
             let read = nearly_spent(bytes, steps).read(&plain);
             assert!(matches!(read, Err(Error::TooLarge { .. })), "{read:?}");
         }
+
+        let memo = crate::memo::Memo::default();
+        let of_new_request = |text| match Measurements::with(&memo).read(&file(1, text)) {
+            Ok(Measured::Pdf { pages }) => pages,
+            other => panic!("{other:?}"),
+        };
+        assert!(std::sync::Arc::ptr_eq(&of_new_request("Hi"), &of_new_request("Hi")));
+        assert_eq!(of_new_request("Ho")[0].text, "Ho");
+        let later = Measurements { memo: Some(&memo), ..nearly_spent(1, 1) }.read(&file(1, "Hi"));
+        assert!(matches!(later, Err(Error::TooLarge { .. })), "{later:?}");
     }
 
     /// The unit of the limit that `file` passes where 100,000 bytes and 10,000 steps are left.

@@ -5,7 +5,7 @@ use willfit_core::{Tool, ToolKind};
 
 use super::{
     margins,
-    prompt::{Api, Prompt},
+    prompt::{Api, ToolStyle},
     schema::{self, Writer},
 };
 use crate::{
@@ -96,9 +96,9 @@ impl<'a> Declaration<'a> {
     }
 
     /// The tool's comment and type.
-    pub(super) fn write(self, prompt: Prompt, writer: &mut Writer, tally: &mut Tally) -> String {
+    pub(super) fn write(self, style: ToolStyle, writer: &mut Writer, tally: &mut Tally) -> String {
         let mut description = self.description;
-        if prompt.model.describes_tools && description.is_empty() {
+        if style.describes_tools && description.is_empty() {
             description = self.name;
             let name = tally.measure(description).high;
             tally.widen(
@@ -110,7 +110,7 @@ impl<'a> Declaration<'a> {
             return self.custom(description, tally);
         }
         // Unless told not to, Responses makes a schema strict before it writes it.
-        let normalised = prompt.api == Api::Responses && self.strict.unwrap_or(!prompt.is_moved);
+        let normalised = style.api == Api::Responses && self.strict.unwrap_or(!style.is_moved);
         let name = if self.is_callers_search() { "tool_search_tool" } else { self.name };
         writer.function(name, description, self.parameters, normalised)
     }

@@ -1,12 +1,12 @@
 //! The block that defines the tools and the output format, and the choice of a tool.
 
-use willfit_core::{OutputFormat, Span, ToolChoice};
+use willfit_core::{OutputFormat, Request, Span, ToolChoice};
 
 use super::{
     calls, margins,
     models::Generation,
     namespaces::Namespaces,
-    prompt::{Api, MESSAGE, Prompt},
+    prompt::{Api, MESSAGE, Prompt, ToolStyle},
     schema::{self, Writer},
 };
 use crate::{
@@ -20,17 +20,14 @@ const UNNAMED: &str = "response";
 /// Counts the block, and returns whether that block is part of the first message.
 pub(super) fn count(prompt: Prompt, tally: &mut Tally) -> bool {
     let has_format = matches!(prompt.request.output, Some(OutputFormat::Schema { .. }));
-    let rules = (*prompt.model, prompt.access, prompt.api, prompt.is_moved, has_format);
-    let (has_tools, writer) = tally.tools(prompt.request, rules, |rules, request, tally| {
-        let &(ref model, access, api, is_moved, has_format) = rules;
-        tools(Prompt { request, model, access, api, is_moved }, has_format, tally)
-    });
+    let rules = (prompt.tool_style(), has_format);
+    let (has_tools, writer) = tally.tools(prompt.request, rules, tools);
     output_format(prompt, has_tools, tally);
     if has_tools {
         heading(prompt, tally);
         choice(prompt, tally);
     }
-    Namespaces::new(prompt, writer).finish(tally);
+    Namespaces::new(prompt.tool_style(), writer).finish(prompt, tally);
     if prompt.api == Api::Responses || (!has_tools && !has_format) {
         return false;
     }
@@ -45,9 +42,13 @@ pub(super) fn count(prompt: Prompt, tally: &mut Tally) -> bool {
 }
 
 /// Counts the request's own tools. Returns whether any is shown, and the writer to go on with.
-fn tools(prompt: Prompt, has_format: bool, tally: &mut Tally) -> (bool, Writer) {
-    let mut namespaces = Namespaces::new(prompt, Writer::new(prompt.model.titles));
-    let mut text = namespaces.of_request(tally);
+fn tools(
+    &(style, has_format): &(ToolStyle, bool),
+    request: &Request,
+    tally: &mut Tally,
+) -> (bool, Writer) {
+    let mut namespaces = Namespaces::new(style, Writer::new(style.titles));
+    let mut text = namespaces.of_request(request, tally);
     let is_shown = !text.is_empty();
     if is_shown {
         text.push_str(if has_format { "\n\n" } else { "" });

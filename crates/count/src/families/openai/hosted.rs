@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 
 use serde_json::Value;
-use willfit_core::{Content, Span};
+use willfit_core::{Content, Span, ToolKind};
 
 use super::{declaration::Declaration, margins, models::Generation, prompt::Prompt, reasoning};
 use crate::{
@@ -34,16 +34,19 @@ pub(super) fn settings(prompt: Prompt, tally: &mut Tally) {
         tally.doubt(tally.tokens(), 0, why);
         tally.added_in_call(why);
     }
-    let mut tools = prompt.request.tools.iter().map(Declaration::of_tool);
-    if tools.any(|it| it.kind == "tool_search" && !it.is_callers_search()) {
+    let hosted = prompt.request.tools.iter().filter(|it| matches!(it.kind, ToolKind::Hosted(_)));
+    if hosted
+        .map(Declaration::of_tool)
+        .any(|it| it.kind == "tool_search" && !it.is_callers_search())
+    {
         search_list(prompt, tally);
     }
 }
 
 /// Adds the provider's definition of its tool of type `kind`: the least that bills have shown.
-pub(super) fn definition(prompt: Prompt, kind: &str, tally: &mut Tally) {
+pub(super) fn definition(generation: Generation, kind: &str, tally: &mut Tally) {
     let tokens = match kind {
-        _ if kind.starts_with("web_search") && prompt.model.generation == Generation::Gpt5 => 4295,
+        _ if kind.starts_with("web_search") && generation == Generation::Gpt5 => 4295,
         _ if kind.starts_with("web_search") => 294,
         "file_search" => 820,
         "code_interpreter" => 630,

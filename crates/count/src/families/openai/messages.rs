@@ -93,7 +93,8 @@ fn spoken(prompt: Prompt, message: &Message, tally: &mut Tally) {
 /// A system text that the definitions follow.
 fn instructions(prompt: Prompt, message: &Message, tally: &mut Tally) {
     let heading = if prompt.model.channels { "# Instructions\n\n" } else { "" };
-    let text: String = [heading].into_iter().chain(message.texts()).chain(["\n\n"]).collect();
+    let text =
+        [heading].into_iter().chain(message.texts()).chain(["\n\n"]).collect::<Vec<_>>().concat();
     tally.fixed(Share::Framing, prompt.model.message);
     tally.joined(Share::System, &text, turns::texts(&message.parts));
 }

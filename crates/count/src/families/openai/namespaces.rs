@@ -2,13 +2,13 @@
 
 use std::borrow::Cow;
 
-use willfit_core::Content;
+use willfit_core::{Content, Request};
 
 use super::{
     declaration::Declaration,
     hosted, margins,
     models::Generation,
-    prompt::{FUNCTIONS, MESSAGE, Prompt},
+    prompt::{FUNCTIONS, MESSAGE, Prompt, ToolStyle},
     schema::{self, Writer},
 };
 use crate::{
@@ -34,21 +34,21 @@ struct Namespace<'a> {
 }
 
 /// Writes all the tools of one request.
-pub(super) struct Namespaces<'a> {
-    prompt: Prompt<'a>,
+pub(super) struct Namespaces {
+    style: ToolStyle,
     pub(super) writer: Writer,
     /// The text of each of the request's own tools, where a ledger needs it.
     definitions: Vec<(Piece, String)>,
 }
 
-impl<'a> Namespaces<'a> {
-    pub(super) fn new(prompt: Prompt<'a>, writer: Writer) -> Self {
-        Self { prompt, writer, definitions: Vec::new() }
+impl Namespaces {
+    pub(super) fn new(style: ToolStyle, writer: Writer) -> Self {
+        Self { style, writer, definitions: Vec::new() }
     }
 
     /// The text of the request's `tools`, which is empty if none is shown.
-    pub(super) fn of_request(&mut self, tally: &mut Tally) -> String {
-        let tools = self.prompt.request.tools.iter().map(Declaration::of_tool);
+    pub(super) fn of_request(&mut self, request: &Request, tally: &mut Tally) -> String {
+        let tools = request.tools.iter().map(Declaration::of_tool);
         self.write(tools, Source::Request, tally)
     }
 
@@ -58,9 +58,9 @@ impl<'a> Namespaces<'a> {
     }
 
     /// Counts the tools that items bring. Each item is a message with a heading of its own.
-    pub(super) fn finish(mut self, tally: &mut Tally) {
+    pub(super) fn finish(mut self, prompt: Prompt, tally: &mut Tally) {
         let outer = tally.piece();
-        for content in self.prompt.request.contents() {
+        for content in prompt.request.contents() {
             let Content::Other { kind, value } = content else { continue };
             let (source, item) = match (kind.as_str(), value.as_object()) {
                 ("additional_tools", Some(item)) => (Source::Added, Declaration::of_json(item)),
@@ -70,7 +70,7 @@ impl<'a> Namespaces<'a> {
             tally.turn_to(content);
             item.weigh_other_fields(tally);
             let text = self.write(item.members(), source, tally);
-            let heading = MESSAGE + self.prompt.model.tools;
+            let heading = MESSAGE + prompt.model.tools;
             if text.is_empty() {
                 tally.doubt(0, heading, "an item that brings no tools may still have a heading");
                 continue;
@@ -84,7 +84,7 @@ impl<'a> Namespaces<'a> {
         self.writer.report(tally);
     }
 
-    fn write(
+    fn write<'a>(
         &mut self,
         tools: impl Iterator<Item = Declaration<'a>>,
         source: Source,
@@ -114,7 +114,7 @@ impl<'a> Namespaces<'a> {
                 };
                 (name, "", Vec::from_iter(self.function(tool, source, tally)))
             } else {
-                hosted::definition(self.prompt, tool.kind, tally);
+                hosted::definition(self.style.generation, tool.kind, tally);
                 // `passed` bounds the definitions in the request's own list.
                 if source != Source::Request {
                     tally.doubt(0, HOSTED_TOOL_PROSE, "an item brings a tool of the provider's");
@@ -142,11 +142,11 @@ impl<'a> Namespaces<'a> {
             hidden(tool, tally);
             return None;
         }
-        if !self.prompt.model.titles {
+        if !self.style.titles {
             let why = "the older models write tools in a slightly different way";
             tally.widen(margins::TOOL_OF_2023, why);
         }
-        let text = tool.write(self.prompt, &mut self.writer, tally);
+        let text = tool.write(self.style, &mut self.writer, tally);
         if source == Source::Request && tally.is_itemized() {
             self.definitions.push((tool.piece, format!("{text}\n\n")));
         }
@@ -159,7 +159,7 @@ impl<'a> Namespaces<'a> {
         if name != FUNCTIONS || !description.is_empty() {
             tally.widen(margins::NAMESPACE, "few bills are known for tools in a namespace");
         }
-        if self.prompt.model.generation != Generation::Gpt5 {
+        if self.style.generation != Generation::Gpt5 {
             let comment = schema::comment(description);
             return format!(
                 "## {name}\n\n{comment}namespace {name} {{\n\n{functions}\n\n}} // namespace {name}"

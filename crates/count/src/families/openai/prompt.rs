@@ -28,7 +28,22 @@ pub(super) struct Prompt<'a> {
     pub(super) is_moved: bool,
 }
 
+/// All that decides how a tool is written. Many models share one, and so one count of their tools.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct ToolStyle {
+    pub(super) generation: Generation,
+    pub(super) titles: bool,
+    pub(super) describes_tools: bool,
+    pub(super) api: Api,
+    pub(super) is_moved: bool,
+}
+
 impl Prompt<'_> {
+    pub(super) fn tool_style(self) -> ToolStyle {
+        let Constants { generation, titles, describes_tools, .. } = *self.model;
+        ToolStyle { generation, titles, describes_tools, api: self.api, is_moved: self.is_moved }
+    }
+
     /// Whether this is `generation` on `api`.
     pub(super) fn is(self, generation: Generation, api: Api) -> bool {
         self.model.generation == generation && self.api == api

@@ -95,8 +95,9 @@ impl Writer<'_> {
     pub(super) fn reply(&self, turn: &[Message], keeps_reasoning: bool, tally: &mut Tally) {
         let text = self.notation.text(turns::parts(turn));
         let has_tags = self.notation.reasoning_tags.is_some();
-        let is_split = has_tags || !keeps_reasoning;
-        let (inline, said) = match text.rsplit_once("</think>").filter(|_| is_split) {
+        // A search from the end is slow, so it runs only where it will find something.
+        let is_split = (has_tags || !keeps_reasoning) && text.contains("</think>");
+        let (inline, said) = match is_split.then(|| text.rsplit_once("</think>")).flatten() {
             Some((thought, said)) if has_tags => {
                 (thought.trim_start().trim_start_matches("<think>"), said.trim_start_matches('\n'))
             }

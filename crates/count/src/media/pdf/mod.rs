@@ -16,6 +16,7 @@ use willfit_core::{Base64, Error, Result};
 pub(super) use self::effort::Effort;
 use self::{load::load, text::Extractor};
 use super::{Page, decoded::Decoded};
+use crate::memo::Memo;
 
 /// Five times what the most generous provider takes.
 const MOST_PAGES: usize = 5000;
@@ -24,33 +25,55 @@ const DEEPEST: usize = 32;
 const US_LETTER: (f64, f64) = (612.0, 792.0);
 
 /// A file's pages, and the [`Effort`] that reading them took.
-struct Kept {
+pub(crate) struct Pdf {
     pages: Arc<[Page]>,
     bytes: usize,
     steps: usize,
 }
 
-/// The pages, or `None` if the file is damaged or needs a password. They stay with `file`, so that
-/// another model, a trial of `trim` or the next turn does not parse it again.
-pub(super) fn pages(file: &Base64, effort: &mut Effort) -> Result<Option<Arc<[Page]>>> {
-    if let Some(kept) = file.content().get().and_then(|it| (&**it as &dyn Any).downcast_ref()) {
-        // The limits of a request do not depend on what was read before it.
-        let Kept { pages, bytes, steps } = kept;
-        effort.spend(*bytes)?;
-        effort.step(*steps)?;
-        return Ok(Some(Arc::clone(pages)));
+impl Pdf {
+    /// The bytes that it holds.
+    pub(crate) fn memory(&self) -> usize {
+        self.pages.iter().map(|it| size_of::<Page>() + it.text.capacity()).sum()
     }
+}
+
+/// The pages, or `None` if the file is damaged or needs a password. They stay with `file`, for
+/// another model or a trial of `trim`, and in `memo`, for another request.
+pub(super) fn pages(
+    file: &Base64,
+    effort: &mut Effort,
+    memo: Option<&Memo>,
+) -> Result<Option<Arc<[Page]>>> {
+    let own = file.content().get().and_then(|it| (&**it as &dyn Any).downcast_ref::<Arc<Pdf>>());
+    let pdf = match own.cloned().or_else(|| memo?.pdf(file.as_str())) {
+        Some(pdf) => {
+            // The limits of a request do not depend on what was read before it.
+            effort.spend(pdf.bytes)?;
+            effort.step(pdf.steps)?;
+            pdf
+        }
+        None => {
+            let Some(pdf) = read(file, effort)?.map(Arc::new) else { return Ok(None) };
+            // The budgets of memory allow for a copy of each string in a body, which base64 does not need.
+            if pdf.memory() > file.as_str().len() {
+                return Ok(Some(Arc::clone(&pdf.pages)));
+            }
+            memo.inspect(|memo| memo.keep_pdf(file.as_str(), Arc::clone(&pdf)));
+            pdf
+        }
+    };
+    file.content().get_or_init(|| Box::new(Arc::clone(&pdf)));
+    Ok(Some(Arc::clone(&pdf.pages)))
+}
+
+fn read(file: &Base64, effort: &mut Effort) -> Result<Option<Pdf>> {
     let (before, Ok(bytes)) = (*effort, Decoded::new(file.as_str()).read_all()) else {
         return Ok(None);
     };
-    let Some(pages) = parse(bytes, effort)?.map(Arc::<[Page]>::from) else { return Ok(None) };
-    // The budgets of memory allow for one copy of each string in a body, which base64 does not need.
-    let size: usize = pages.iter().map(|it| size_of::<Page>() + it.text.capacity()).sum();
-    if size <= file.as_str().len() {
-        let (bytes, steps) = (effort.bytes - before.bytes, effort.steps - before.steps);
-        file.content().get_or_init(|| Box::new(Kept { pages: Arc::clone(&pages), bytes, steps }));
-    }
-    Ok(Some(pages))
+    let pages = parse(bytes, effort)?;
+    let (bytes, steps) = (effort.bytes - before.bytes, effort.steps - before.steps);
+    Ok(pages.map(|pages| Pdf { pages: pages.into(), bytes, steps }))
 }
 
 fn parse(bytes: Vec<u8>, effort: &mut Effort) -> Result<Option<Vec<Page>>> {
