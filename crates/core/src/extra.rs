@@ -22,11 +22,24 @@ impl Extra {
     pub const fn new() -> Self {
         Self(None)
     }
+
+    /// The value of the field `name`.
+    #[inline]
+    pub fn get(&self, name: &str) -> Option<&Value> {
+        self.0.as_ref()?.get(name)
+    }
+
+    /// Whether there are no fields.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.as_ref().is_none_or(|fields| fields.is_empty())
+    }
 }
 
 impl Deref for Extra {
     type Target = Map<String, Value>;
 
+    #[inline]
     fn deref(&self) -> &Self::Target {
         static EMPTY: LazyLock<Map<String, Value>> = LazyLock::new(Map::new);
         self.0.as_deref().unwrap_or_else(|| &EMPTY)

@@ -67,11 +67,13 @@ impl Message {
     }
 
     /// Its text parts, in order.
+    #[inline]
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         self.parts.iter().filter_map(Part::as_text)
     }
 
     /// Its tool calls, in order.
+    #[inline]
     pub fn tool_calls(&self) -> impl Iterator<Item = &ToolCall> {
         self.parts.iter().filter_map(|part| match &part.content {
             Content::ToolCall(call) => Some(&**call),
@@ -80,6 +82,7 @@ impl Message {
     }
 
     /// Its tool results, in order.
+    #[inline]
     pub fn tool_results(&self) -> impl Iterator<Item = &ToolResult> {
         self.parts.iter().filter_map(|part| match &part.content {
             Content::ToolResult(result) => Some(&**result),
@@ -107,6 +110,7 @@ named! {
 
 impl Role {
     /// Whether this is the operator, under either name.
+    #[inline]
     pub fn is_system(self) -> bool {
         matches!(self, Self::System | Self::Developer)
     }
@@ -133,6 +137,7 @@ setters!(Part {
 
 impl Part {
     /// Its text, if it is a text part.
+    #[inline]
     pub fn as_text(&self) -> Option<&str> {
         match &self.content {
             Content::Text(text) => Some(text),
@@ -141,6 +146,7 @@ impl Part {
     }
 
     /// This part and, if it is a tool result, the parts inside it.
+    #[inline]
     pub fn with_nested(&self) -> impl Iterator<Item = &Part> {
         let nested = match &self.content {
             Content::ToolResult(result) => result.parts.as_slice(),

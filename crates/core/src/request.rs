@@ -126,9 +126,25 @@ impl Request {
     }
 
     /// Every piece of content in the conversation, including those inside tool results.
+    #[inline]
     pub fn contents(&self) -> impl Iterator<Item = &Content> {
-        let parts = self.messages.iter().flat_map(|message| &message.parts);
-        parts.flat_map(|part| part.with_nested()).map(|part| &part.content)
+        // A check walks these a dozen times, and nested `flat_map`s take three times as long.
+        let (mut messages, mut parts, mut nested) = (self.messages.iter(), [].iter(), [].iter());
+        std::iter::from_fn(move || {
+            if let Some(Part { content, .. }) = nested.next() {
+                return Some(content);
+            }
+            let part: &Part = loop {
+                match parts.next() {
+                    Some(part) => break part,
+                    None => parts = messages.next()?.parts.iter(),
+                }
+            };
+            if let Content::ToolResult(result) = &part.content {
+                nested = result.parts.iter();
+            }
+            Some(&part.content)
+        })
     }
 
     /// All that the request says in words, for a counter of your own: its messages, tool calls and

@@ -27,6 +27,7 @@ impl Check {
         let (bounds, fit) = (Bounds::of(request, model), Fit::measured(&sizes, model, &count));
         let has_unseen = count.prompt_high().is_none() && !matches!(fit, Fit::Exceeds(_));
         let embeddings = request.kind == RequestKind::Embeddings;
+        let objections = willfit_wire::objections(request, model);
         let mut check = Self {
             model: model.id.clone(),
             verdict: fit.verdict(),
@@ -40,7 +41,7 @@ impl Check {
                 .input_room(request.max_tokens.unwrap_or(0))
                 .filter(|_| has_unseen && bounds.is_known() && !embeddings)
                 .map(|room| room.saturating_sub(count.visible_high.unwrap_or(count.tokens))),
-            problems: problems::of(request, &needs, model),
+            problems: problems::of(request, &needs, model, &objections),
             exceeded: match fit {
                 Fit::Exceeds(excess) => Some(excess),
                 _ => None,
@@ -55,7 +56,7 @@ impl Check {
         check.notes = advice::notes(&check, fit, &sizes, model);
         check.notes.extend(advice::request_notes(request));
         check.notes.extend(pricing.notes(model, &check.count, cap));
-        check.notes.extend(problems::settings::notes(request, model));
+        check.notes.extend(problems::settings::notes(request, model, &objections));
         check.notes.extend(needs.denied(model).map(|need| mismatch(model, need)));
         check
     }

@@ -1,7 +1,7 @@
 //! What it may cost to write a request's prompt to the provider's cache.
 
 use serde_json::{Map, Value};
-use willfit_core::{CacheTtl, Content, Decimal, Family, Model, Rates, Request};
+use willfit_core::{CacheTtl, Content, Decimal, Extra, Family, Model, Rates, Request};
 
 use super::{
     rates::stores_prompts,
@@ -36,13 +36,14 @@ pub(super) enum Lifetime {
 
 /// The dearest lifetime that `request` asks for, at any depth.
 pub(super) fn longest(request: &Request) -> Option<Lifetime> {
-    let marked = |ttl: Option<CacheTtl>, extra| ttl.map(Lifetime::Marked).max(in_fields(extra));
+    let in_extra = |extra: &Extra| if extra.is_empty() { None } else { in_fields(extra) };
+    let marked = |ttl: Option<CacheTtl>, extra| ttl.map(Lifetime::Marked).max(in_extra(extra));
     let parts = request.messages.iter().flat_map(|it| &it.parts).flat_map(|it| it.with_nested());
     let in_parts = parts.map(|part| match &part.content {
         Content::Other { value, .. } => marked(part.cache, &part.extra).max(in_value(value)),
         _ => marked(part.cache, &part.extra),
     });
-    let in_messages = request.messages.iter().map(|message| in_fields(&message.extra));
+    let in_messages = request.messages.iter().map(|message| in_extra(&message.extra));
     let in_tools = request.tools.iter().map(|tool| marked(tool.cache, &tool.extra));
     in_parts.chain(in_messages).chain(in_tools).fold(in_fields(&request.extra), Ord::max)
 }

@@ -9,7 +9,7 @@ mod tools;
 use std::collections::HashSet;
 
 use willfit_core::{Capability, Content, Layer, MediaKind, Model, Request, ToolKind};
-use willfit_wire::{Place, model_pointer};
+use willfit_wire::{Objection, Place, model_pointer};
 
 pub(crate) use self::claude::LEAST_THINKING_BUDGET;
 pub use self::problem::{Problem, ProblemKind};
@@ -29,12 +29,17 @@ impl CustomIds {
 }
 
 /// The problems that follow from `request` and the facts of `model`, whatever the day.
-pub(crate) fn of(request: &Request, needs: &Needs, model: &Model) -> Vec<Problem> {
+pub(crate) fn of(
+    request: &Request,
+    needs: &Needs,
+    model: &Model,
+    objections: &[Objection],
+) -> Vec<Problem> {
     let mut problems = missing_capabilities(request, needs, model);
     pairing::check(request, model, &mut problems);
     tools::check(request, model, &mut problems);
     claude::check(request, model, &mut problems);
-    problems.extend(settings::problems(request, model));
+    problems.extend(settings::problems(objections));
     problems
 }
 

@@ -42,8 +42,11 @@ pub(super) fn check(request: &Request, model: &Model, problems: &mut Vec<Problem
             _ => false,
         };
         if ends_exchange && !is_loose {
-            // Taking the map, unlike draining it, does not walk a large one's buckets again.
-            unanswered.extend(std::mem::take(&mut open).into_values().flatten());
+            if !open.is_empty() {
+                unanswered.extend(open.drain().flat_map(|(_, calls)| calls));
+                // Or each later exchange would walk the buckets of the largest.
+                open.shrink_to(16);
+            }
             has_unseen_calls &= role != Role::Assistant;
         }
         previous = if role.is_system() { previous } else { role };

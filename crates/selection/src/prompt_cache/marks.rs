@@ -1,7 +1,7 @@
 //! Where a request asks for its prompt to be cached, and for how long.
 
 use serde_json::{Map, Value};
-use willfit_core::{CacheMode, CacheRules, CacheTtl, Content, Part, Request};
+use willfit_core::{CacheMode, CacheRules, CacheTtl, Content, Message, Part, Request};
 use willfit_wire::Position;
 
 pub(super) const HOUR: u64 = 3600;
@@ -65,6 +65,21 @@ pub(super) fn marks(request: &Request, mode: CacheMode) -> Vec<Mark> {
         marks.push(Mark { position, lifetime, is_implicit: mode != CacheMode::Marks });
     }
     marks
+}
+
+/// Whether `request` has any place for a breakpoint that is not implicit. Most have none.
+pub(super) fn may_have_marks(request: &Request) -> bool {
+    let on_part = |part: &Part| {
+        part.cache.is_some()
+            || !part.extra.is_empty()
+            || matches!(part.content, Content::Other { .. })
+    };
+    let on_message = |message: &Message| {
+        !message.extra.is_empty() || message.parts.iter().any(|it| it.with_nested().any(on_part))
+    };
+    request.extra.get("cache_control").is_some()
+        || request.tools.iter().any(|tool| tool.cache.is_some() || !tool.extra.is_empty())
+        || request.messages.iter().any(on_message)
 }
 
 /// Whether the request turns off OpenAI's implicit breakpoint.

@@ -5,7 +5,7 @@ use willfit_count::TokenCounter;
 use willfit_wire::Position;
 
 use super::{
-    marks::{is_explicit_only, marks},
+    marks::{is_explicit_only, marks, may_have_marks},
     sizes::Sizes,
 };
 use crate::Check;
@@ -25,7 +25,11 @@ impl Check {
     ) {
         let rules = model.facts.prompt_cache;
         let Some(mode) = rules.mode.filter(|_| request.kind == RequestKind::Chat) else { return };
-        let written = |mode| marks(request, mode).into_iter().filter(|it| !it.is_implicit);
+        let is_marked = may_have_marks(request);
+        let written = |mode| {
+            let all = if is_marked { marks(request, mode) } else { Vec::new() };
+            all.into_iter().filter(|it| !it.is_implicit)
+        };
         let (own, id): (Vec<_>, _) = (written(mode).collect(), &model.id);
         if own.is_empty() && mode == CacheMode::Breakpoints && is_explicit_only(request) {
             self.notes.push(

@@ -256,7 +256,11 @@ impl<'a, 'c> Ranking<'a, 'c> {
             let mut check = Check::capped(pricing, model, count.clone(), step.max_tokens);
             check.add_catalog_notes(self.call.selector.catalog, model, self.call.selector.today);
             step.check = Some(check);
-            step.notes.extend(settings::notes(request, model));
+            step.notes.extend(settings::notes(
+                request,
+                model,
+                &willfit_wire::objections(request, model),
+            ));
             let refusals = self.call.refusals(model).into_iter();
             step.warnings.extend(refusals.map(|it| it.message));
         }

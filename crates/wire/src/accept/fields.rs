@@ -34,7 +34,7 @@ const ACCOUNT: [Setting; 6] = [
 impl<'a> Call<'a> {
     /// The dotted path and the value of `setting` in the request.
     pub(super) fn setting(self, setting: Setting) -> Option<(&'static str, &'a Value)> {
-        let extra = &self.request.extra;
+        let extra = Some(&self.request.extra).filter(|it| !it.is_empty())?;
         let names = FORMATS.iter().flat_map(|spec| spec.settings.names);
         names.filter(|(it, _)| *it == setting).find_map(|&(_, path)| {
             let (mut fields, mut value) = (Some(&**extra), None);
