@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, de::IgnoredAny};
 use willfit_core::{ConfigErrorKind, Family, Format, Message, Model, Request, Result, Role};
 
 use super::{
@@ -89,13 +90,19 @@ impl Retention {
 
 /// How many of the first messages are top-level system text, which is not in the body's list.
 pub(super) fn unlisted(request: &Request) -> usize {
-    match request.format() {
-        None | Some(Format::OpenAiChat) => 0,
-        _ => request
-            .messages
-            .iter()
-            .take_while(|it| it.role.is_system() && it.index.is_none())
-            .count(),
+    #[derive(Deserialize)]
+    struct ChatBody {
+        system: Option<IgnoredAny>,
+    }
+    let leading =
+        request.messages.iter().take_while(|it| it.role.is_system() && it.index.is_none()).count();
+    match (&request.origin, request.format()) {
+        (None, _) => 0,
+        // Only some gateways have the field. Without it, system text that is added goes in the list.
+        (Some(origin), Some(Format::OpenAiChat)) if leading > 0 => {
+            serde_json::from_str(&origin.body).is_ok_and(|it: ChatBody| it.system.is_some()).into()
+        }
+        _ => leading,
     }
 }
 

@@ -79,6 +79,18 @@ fn a_pinned_message_stays_with_its_call_and_the_opening_of_its_turn() {
     assert!(trimmed(&request, &TrimOptions { pinned: vec![99], ..to(30) }).is_err());
 }
 
+#[test]
+fn a_gateways_top_level_system_text_has_no_number() {
+    let said = |role, count| json!({"role": role, "content": words(count)});
+    let turns = [said("user", 1), said("assistant", 1), said("user", 50), said("assistant", 1)];
+    let messages = [&turns[..], &[said("user", 1)]].concat();
+    let body = json!({"system": "Be brief.", "messages": messages}).to_string();
+    let format = Some(willfit_core::Format::OpenAiChat);
+    let request = willfit_wire::read(body, format, |_| Default::default()).unwrap();
+    let trim = trimmed(&request, &TrimOptions { pinned: vec![1], ..to(30) }).unwrap();
+    assert_eq!((trim.kept, trim.dropped), (vec![0, 1, 4], vec![2, 3]));
+}
+
 /// How often the cut moves as ten turns of 200 tokens are added to 9,900.
 fn moves(down_to: Option<u64>, keeps_whole_history: bool) -> usize {
     let mut history: Vec<_> = turns(99, 100).collect();

@@ -9,9 +9,13 @@ use std::{borrow::Cow, collections::HashSet};
 use serde_json::Value;
 use willfit_core::{Arguments, Extra, Message, Origin, Request, RequestKind, Result};
 
-use super::{Fields, Job, fields::overlay, splice};
+use super::{
+    Fields, Job,
+    fields::{find, overlay},
+    splice,
+};
 use crate::{
-    json::{JsonMap, Patch, spells},
+    json::{JsonMap, Patch},
     read::reread,
 };
 
@@ -152,10 +156,6 @@ static NONE: Extra = Extra::new();
 
 /// What `written` has at each of `paths`, with what `extra` holds inside those fields.
 fn taken(written: &JsonMap, paths: &[&'static str], extra: &JsonMap) -> Vec<Change<'static>> {
-    fn find<'v>(fields: &'v JsonMap, path: &[&str]) -> Option<&'v Value> {
-        let (_, value) = fields.iter().find(|(name, _)| spells(name, path[0]))?;
-        if path.len() == 1 { Some(value) } else { find(value.as_object()?, &path[1..]) }
-    }
     let change = |dotted: &&'static str| {
         let path: Vec<_> = dotted.split('.').collect();
         let value = find(written, &path).cloned().map(|value| match (value, find(extra, &path)) {

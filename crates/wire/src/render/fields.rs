@@ -35,6 +35,12 @@ pub(super) fn is_blank(value: &Value) -> bool {
     }
 }
 
+/// The value at `path`, which is not empty.
+pub(super) fn find<'v>(fields: &'v JsonMap, path: &[&str]) -> Option<&'v Value> {
+    let (_, value) = fields.iter().find(|(name, _)| spells(name, path[0]))?;
+    if path.len() == 1 { Some(value) } else { find(value.as_object()?, &path[1..]) }
+}
+
 /// Lays `fields` over `object`, merging the objects that both have. A null removes its field.
 pub(super) fn overlay(object: &mut JsonMap, fields: &JsonMap) {
     for (name, value) in fields {

@@ -3,7 +3,11 @@
 use serde_json::{Value, json};
 use willfit_core::{Format, RequestKind, Result, Service};
 
-use super::{Job, Setting, fields::is_blank, setting::Purpose};
+use super::{
+    Job, Setting,
+    fields::{find, is_blank},
+    setting::Purpose,
+};
 use crate::{
     codec::{FORMATS, Spec},
     conditions::is_any,
@@ -113,7 +117,9 @@ fn field(job: &Job<'_>, body: &mut JsonMap, path: &[&str], value: &Value) -> Res
             && !CHAT_ONLY.contains(&path[0])
             && !value.is_null()
             && (path.len() == 1 || !is_default(path, value))
-            && *value != "on_demand" =>
+            && *value != "on_demand"
+            // A stray `input` must not take the place of the messages.
+            && find(body, path).is_none_or(|written| written == value) =>
         {
             put(body, groups, path, value.clone());
         }

@@ -26,7 +26,9 @@ pub(super) fn split<'a>(
     let is_top_level = |at: usize, message: &Message| match layout.system_holds {
         SystemHolds::All => message.role.is_system(),
         SystemHolds::Leading => at < leading,
-        SystemHolds::Text => at == 0 && leading > 0 && had_text && is_plain(message),
+        SystemHolds::Text => {
+            at == 0 && leading > 0 && had_text && (is_plain(message) || *message == read[0])
+        }
     };
     let (system, listed): (Vec<_>, Vec<_>) =
         messages.iter().enumerate().partition(|(at, message)| is_top_level(*at, message));

@@ -167,3 +167,12 @@ fn a_request_that_is_as_it_was_read_is_sent_alike_without_being_read_again() {
         assert!(name != "mistral/m" || sent.contains("system"), "the model's needs are still met");
     }
 }
+
+#[test]
+fn a_gateways_top_level_system_parts_are_not_repeated_in_the_list() {
+    let system = json!([{"type": "text", "text": "Be brief."}, {"type": "novelty"}]);
+    let said = |text| json!({"role": "user", "content": text});
+    let whole = json!({"system": system, "messages": [said("a"), said("b")]});
+    let left = crate::support::keeping(&read_as(&whole, Format::OpenAiChat), &[1]);
+    assert_eq!(parsed(left), json!({"system": system, "messages": [said("b")]}));
+}

@@ -125,3 +125,16 @@ fn a_cap_that_was_changed_after_reading_replaces_the_bodys() {
         assert_eq!(request(rendered(&changed, format, name)).max_tokens, Some(5), "{format}");
     }
 }
+
+#[test]
+fn a_field_that_passes_to_responses_replaces_nothing() {
+    let messages = json!([{"role": "user", "content": "Hi"}]);
+    let sent = |name: &str| {
+        let body = json!({"messages": messages, name: "stray"}).to_string();
+        let request = read(body, Some(Format::OpenAiChat), |_| Hint::default()).unwrap();
+        try_render(&request, Format::OpenAiResponses, "openai/m")
+    };
+    let body = parsed(sent("novelty"));
+    assert_eq!((&body["input"], &body["novelty"]), (&messages, &json!("stray")));
+    assert!(sent("input").unwrap_err().to_string().contains("`input`"));
+}

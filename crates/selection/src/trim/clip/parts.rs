@@ -32,8 +32,9 @@ impl<'a> Clippable<'a> {
     /// Those of `request`, oldest first. `pinned` numbers messages as the body's list does.
     pub(super) fn all(request: &'a Request, pinned: &[usize]) -> Vec<Self> {
         let mut is_pinned = vec![false; request.messages.len()];
+        let unlisted = unlisted(request);
         for pin in pinned {
-            is_pinned[unlisted(request)..].get_mut(*pin).into_iter().for_each(|it| *it = true);
+            is_pinned[unlisted..].get_mut(*pin).into_iter().for_each(|it| *it = true);
         }
         // An image of the user's is old once it has had a reply and the user has spoken again.
         let (mut all, mut next_words, mut next_turn) = (Vec::new(), None, None);
