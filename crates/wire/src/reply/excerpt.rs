@@ -8,6 +8,7 @@ use crate::render::{Fields, object};
 
 /// The fields that hold figures, ids and the names of models and tiers.
 const KEPT: &[&str] = &[
+    "cost",
     "eval_count",
     "id",
     "model",
@@ -75,4 +76,11 @@ fn grounding(candidate: &Value) -> Option<Value> {
         .with("webSearchQueries", queries.collect::<Value>())
         .with("groundingChunks", maps.map(|_| json!([{"maps": {}}])));
     Some(json!({"groundingMetadata": kept}))
+}
+
+#[test]
+fn a_price_that_a_gateway_states_beside_the_usage_is_kept() {
+    let reply = json!({"usage": {"prompt_tokens": 5, "completion_tokens": 2}, "cost": "0.25"});
+    let stated = read_bill(None, &bill_excerpt(&reply, |_| {})).and_then(|bill| bill.stated);
+    assert_eq!(stated, "0.25".parse().ok());
 }
