@@ -201,12 +201,17 @@ impl Catalog {
 
     /// The models of one provider, sorted by id. They are decoded once, and no others with them.
     pub fn models_of(&self, provider: &str) -> Vec<Arc<Model>> {
+        self.models_at(provider).to_vec()
+    }
+
+    /// As [`models_of`](Self::models_of), without a copy.
+    pub fn models_at(&self, provider: &str) -> &[Arc<Model>] {
         let lists = self.decoded.by_provider.get_or_init(|| {
             self.providers().map(|it| (it.name.to_owned(), OnceLock::new())).collect()
         });
         let list = self.provider_name(provider).and_then(|name| lists.get(name));
         let decode = || self.provider(provider).map(|it| self.list(it)).unwrap_or_default();
-        list.map(|list| list.get_or_init(decode).clone()).unwrap_or_default()
+        list.map_or(&[], |list| list.get_or_init(decode))
     }
 
     fn list(&self, provider: Provider<'_>) -> Vec<Arc<Model>> {

@@ -4,27 +4,27 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use willfit_core::{ConfigErrorKind, Model, Result};
 
-use crate::{Criteria, Selector};
+use super::criteria;
+use crate::{Criteria, Rejection, Selector, rejection::withdrawn};
 
-pub(super) struct Pool {
-    /// The preferred models in their order, then the others.
-    pub(super) models: Vec<Arc<Model>>,
-    pub(super) preferred: usize,
+pub(super) struct Pool<'a> {
+    pub(super) preferred: Vec<Arc<Model>>,
+    /// The models of each provider, which may include preferred ones.
+    lists: Vec<&'a [Arc<Model>]>,
     /// Whether no provider was named anywhere, so that these are all the catalog's models.
     pub(super) is_whole_catalog: bool,
 }
 
-impl Pool {
-    pub(super) fn of(selector: &Selector, criteria: &Criteria) -> Result<Self> {
-        let Selector { catalog, policy, .. } = selector;
-        let mut models: Vec<Arc<Model>> = Vec::new();
+impl<'a> Pool<'a> {
+    pub(super) fn of(selector: &Selector<'a>, criteria: &Criteria) -> Result<Self> {
+        let Selector { catalog, policy, .. } = *selector;
+        let mut preferred: Vec<Arc<Model>> = Vec::new();
         for name in &criteria.prefer {
             let model = catalog.resolve(name, None)?;
-            if models.iter().all(|earlier| earlier.id != model.id) {
-                models.push(model);
+            if preferred.iter().all(|earlier| earlier.id != model.id) {
+                preferred.push(model);
             }
         }
-        let preferred = models.clone();
 
         let mut providers = BTreeSet::new();
         for name in &criteria.providers {
@@ -39,18 +39,40 @@ impl Pool {
         }
 
         let is_whole_catalog = !is_named && providers.is_empty();
-        let is_new = |model: &Arc<Model>| preferred.iter().all(|it| it.id != model.id);
-        if !is_whole_catalog {
-            models
-                .extend(providers.into_iter().flat_map(|it| catalog.models_of(it)).filter(is_new));
+        let lists = if !is_whole_catalog {
+            providers.into_iter().map(|it| catalog.models_at(it)).collect()
         } else if selector.can_send.is_some() {
             return Err(ConfigErrorKind::InvalidSetting.error(
                 "no provider is named, so nothing is sent; list some under `providers` in the \
                  profile, or add a [providers.NAME] section to the configuration",
             ));
         } else {
-            models.extend_from_slice(catalog.models());
-        }
-        Ok(Self { models, preferred: preferred.len(), is_whole_catalog })
+            vec![catalog.models()]
+        };
+        Ok(Self { preferred, lists, is_whole_catalog })
+    }
+
+    /// The preferred models in their order, then the others.
+    pub(super) fn models(&self) -> impl Iterator<Item = &Arc<Model>> {
+        let is_new = |model: &&Arc<Model>| self.preferred.iter().all(|it| it.id != model.id);
+        self.preferred.iter().chain(self.lists.iter().copied().flatten().filter(is_new))
+    }
+
+    /// Why the model at the position `at` does not meet `criteria`.
+    pub(super) fn unmet(&self, criteria: &Criteria, at: usize, model: &Model) -> Option<Rejection> {
+        let only_by_name = criteria::only_by_name(model).filter(|_| at >= self.preferred.len());
+        only_by_name.or_else(|| criteria::unmet(criteria, model))
+    }
+}
+
+impl Selector<'_> {
+    /// Whether any model that is still served meets `criteria`. It stops at the first, where
+    /// [`select`](Self::select) ranks them all.
+    pub fn has_candidate(&self, criteria: &Criteria) -> bool {
+        Pool::of(self, criteria).is_ok_and(|pool| {
+            pool.models().enumerate().any(|(at, model)| {
+                withdrawn(model, self.today).or_else(|| pool.unmet(criteria, at, model)).is_none()
+            })
+        })
     }
 }

@@ -8,7 +8,6 @@ use willfit_count::Counts;
 use super::{
     call::Call,
     candidate::{Candidate, Entry, Rank, cap_to_send, is_within},
-    criteria,
     pool::Pool,
     unknown_limits,
 };
@@ -88,14 +87,13 @@ impl<'a, 'c> Ranking<'a, 'c> {
                 let pool = Pool::of(&call.selector, wanted)?;
                 (ranking.budget, ranking.is_whole_catalog) =
                     (wanted.max_cost, pool.is_whole_catalog);
-                named = pool.preferred;
-                ranking.entries.reserve(pool.models.len());
-                for (at, model) in pool.models.into_iter().enumerate() {
-                    let rejected = unavailable(&model)
-                        .or_else(|| criteria::only_by_name(&model).filter(|_| at >= pool.preferred))
-                        .or_else(|| criteria::unmet(wanted, &model))
-                        .or_else(|| incapable(&model));
-                    ranking.add(model, at.min(pool.preferred), rejected);
+                named = pool.preferred.len();
+                ranking.entries.reserve(pool.models().count());
+                for (at, model) in pool.models().enumerate() {
+                    let rejected = unavailable(model)
+                        .or_else(|| pool.unmet(wanted, at, model))
+                        .or_else(|| incapable(model));
+                    ranking.add(Arc::clone(model), at.min(named), rejected);
                 }
             }
         }
@@ -256,11 +254,8 @@ impl<'a, 'c> Ranking<'a, 'c> {
             let mut check = Check::capped(pricing, model, count.clone(), step.max_tokens);
             check.add_catalog_notes(self.call.selector.catalog, model, self.call.selector.today);
             step.check = Some(check);
-            step.notes.extend(settings::notes(
-                request,
-                model,
-                &willfit_wire::objections(request, model),
-            ));
+            let objections = willfit_wire::objections(request, model);
+            step.notes.extend(settings::notes(request, model, &objections));
             let refusals = self.call.refusals(model).into_iter();
             step.warnings.extend(refusals.map(|it| it.message));
         }

@@ -41,6 +41,9 @@ impl Engine {
     }
 
     fn unsatisfiable(&self, profile: &Profile) -> Option<String> {
+        if matches!(&profile.target, Target::Criteria(it) if self.selector().has_candidate(it)) {
+            return None;
+        }
         let mut alone = profile.clone();
         alone.fallbacks.clear();
         let selection = self.select(&alone, None, None);
