@@ -43,7 +43,7 @@ pub(crate) struct Args {
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The model, as provider/id or a bare id; may be repeated [default: the body's `model`]
-    #[arg(short, long = "model", value_name = "MODEL")]
+    #[arg(short, long = "model", value_name = "MODEL", value_delimiter = ',')]
     models: Vec<String>,
     /// A profile from the configuration
     #[arg(long, value_name = "NAME", conflicts_with_all = ["models", "provider"])]

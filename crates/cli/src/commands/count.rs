@@ -30,7 +30,7 @@ pub(crate) struct Args {
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The model; may be repeated [default: the body's `model`, or o200k_base for a text]
-    #[arg(short, long = "model", value_name = "MODEL")]
+    #[arg(short, long = "model", value_name = "MODEL", value_delimiter = ',')]
     models: Vec<String>,
     /// Count for the model that this profile would choose
     #[arg(long, value_name = "NAME", conflicts_with_all = ["models", "provider"])]
