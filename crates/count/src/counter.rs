@@ -189,17 +189,21 @@ impl TokenCounter for Counter {
     fn count_each(&self, request: &Request, models: &[&Model]) -> Counts {
         let media = Measurements::with(&self.memo);
         let (mut distinct, mut seen) = (Vec::new(), HashMap::default());
+        let (mut positions, mut order) = (vec![0; models.len()], Vec::from_iter(0..models.len()));
+        // The memo may not hold a long request's texts for all the vocabularies at once.
+        order.sort_by_cached_key(|&at| models[at].facts.counting.vocabulary.map(|it| it as u8));
         let mut keep = |count| {
             distinct.push(count);
             distinct.len() - 1
         };
-        let position = |&model| match Method::of(request, model) {
-            _ if is_calibrated(model) => keep(self.count(request, model)),
-            method => *seen
-                .entry(method)
-                .or_insert_with_key(|method| keep(self.run_whole(request, method, &media))),
-        };
-        let positions = models.iter().map(position).collect();
+        for at in order {
+            positions[at] = match Method::of(request, models[at]) {
+                _ if is_calibrated(models[at]) => keep(self.count(request, models[at])),
+                method => *seen
+                    .entry(method)
+                    .or_insert_with_key(|method| keep(self.run_whole(request, method, &media))),
+            };
+        }
         Counts { distinct, positions }
     }
 }

@@ -41,6 +41,11 @@ const NO_WINDOW: Unpriced = Kind::Tokens.because(
 pub(super) const OVERFLOW: Unpriced =
     Kind::Evident.because("the worst case is too large to work out", "ask for less output");
 
+/// Fails with the first of the `unpriced` charges that could raise the bill.
+pub(super) fn all_priced(mut unpriced: impl Iterator<Item = Unpriced>) -> Result<(), Unpriced> {
+    unpriced.find(|charge| charge.kind != Kind::Discount).map_or(Ok(()), Err)
+}
+
 impl Pricing<'_> {
     /// The charges that the request incurs on `model` and that the model's prices leave out.
     pub(super) fn unpriced(&self, model: &Model) -> impl Iterator<Item = Unpriced> {
@@ -56,20 +61,28 @@ impl Pricing<'_> {
         count: &Count,
         cap: Option<u64>,
     ) -> Result<Decimal, Unpriced> {
+        all_priced(self.unpriced(model)).and_then(|()| self.listed_worst_case(model, count, cap))
+    }
+
+    /// The worst case, if no charge is unpriced.
+    pub(super) fn listed_worst_case(
+        &self,
+        model: &Model,
+        count: &Count,
+        cap: Option<u64>,
+    ) -> Result<Decimal, Unpriced> {
         let cap = cap.or(model.facts.limits.max_output.map(NonZeroU64::get));
         let first = self.one_attempt(model, count, cap)?;
         sum([Some(first), Some(self.fallbacks(model, cap)?)]).ok_or(OVERFLOW)
     }
 
+    /// The same without the provider's fallbacks.
     pub(super) fn one_attempt(
         &self,
         model: &Model,
         count: &Count,
         cap: Option<u64>,
     ) -> Result<Decimal, Unpriced> {
-        if let Some(charge) = self.unpriced(model).find(|charge| charge.kind != Kind::Discount) {
-            return Err(charge);
-        }
         let prices = &model.facts.prices;
         prices.base.input.ok_or(NO_PRICE)?;
         let (high, output) = (count.high.unwrap_or(u64::MAX), self.most_output(model, count, cap));

@@ -55,6 +55,7 @@ impl Pricing<'_> {
         let model = selector.catalog.resolve(name, Some(first.id.provider())).ok()?;
         let mut count = selector.counter.count(self.request, &model).ok()?;
         count.high = count.high.map(|high| high.saturating_add(written));
+        super::bound::all_priced(pricing.unpriced(&model)).ok()?;
         pricing.one_attempt(&model, &count, Some(cap?)).ok()
     }
 }

@@ -110,8 +110,10 @@ impl<'a> Pricing<'a> {
     }
 
     pub(crate) fn cost(&self, model: &Model, count: &Count, cap: Option<u64>) -> Cost {
-        let max = self.worst_case(model, count, cap).ok();
-        Cost { input: self.input(model, count), expected_input: None, max }
+        let unpriced: Vec<_> = self.unpriced(model).collect();
+        let max = bound::all_priced(unpriced.iter().copied())
+            .and_then(|()| self.listed_worst_case(model, count, cap));
+        Cost { input: self.input(model, count, unpriced), expected_input: None, max: max.ok() }
     }
 
     /// What the input of `count` costs if it meets the prompt cache as `usage` says.
@@ -121,7 +123,8 @@ impl<'a> Pricing<'a> {
         count: &Count,
         usage: &Usage,
     ) -> Option<Decimal> {
-        let (plain, rates) = (self.input(model, count)?, self.rates(model, count.tokens).ok()?);
+        let plain = self.input(model, count, self.unpriced(model))?;
+        let rates = self.rates(model, count.tokens).ok()?;
         if usage.cache_read == 0 && usage.cache_write == 0 {
             return Some(plain);
         }
@@ -130,8 +133,13 @@ impl<'a> Pricing<'a> {
         price::charge(usage, &rates).ok().filter(|_| as_text == plain).map(|it| it.normalize())
     }
 
-    fn input(&self, model: &Model, count: &Count) -> Option<Decimal> {
-        let is_listed = !self.unpriced(model).any(|charge| charge.kind.changes_input_rate());
+    fn input(
+        &self,
+        model: &Model,
+        count: &Count,
+        unpriced: impl IntoIterator<Item = Unpriced>,
+    ) -> Option<Decimal> {
+        let is_listed = !unpriced.into_iter().any(|charge| charge.kind.changes_input_rate());
         let rates = self.rates(model, count.tokens).ok().filter(|_| is_listed)?;
         self.media.expected(count, &rates)
     }

@@ -57,9 +57,10 @@ pub(super) fn unpriced(pricing: &Pricing, model: &Model) -> Option<Unpriced> {
 
 /// Whether `model`, by its name, answers with media, and the request does not rule that out.
 pub(super) fn makes_media_unasked(pricing: &Pricing, model: &Model) -> bool {
-    let is_media_word = |word: &str| MAKES_MEDIA.iter().any(|it| word.eq_ignore_ascii_case(it));
+    let is_media_word =
+        |word: &[u8]| MAKES_MEDIA.iter().any(|it| word.eq_ignore_ascii_case(it.as_bytes()));
     let makes_media = |name: &str| {
-        name.split(['-', '/', ':', '_']).any(is_media_word)
+        name.as_bytes().split(|byte| matches!(byte, b'-' | b'/' | b':' | b'_')).any(is_media_word)
             || has_any(name, &["native-audio", "gemini-omni"])
     };
     names(model).any(makes_media) && !asks_for_text_alone(pricing.request)
