@@ -75,8 +75,17 @@ fuzz_target!(|input: &[u8]| {
         || whole.reply.as_ref().is_some_and(|it| !it.cut_off_calls.is_empty())
         || ["tool_use", "function_call"].iter().any(|it| text.contains(it));
     assert!(may_edit || pieces.bytes == sent, "{format}: {out}");
-    assert_eq!(String::from_utf8_lossy(&whole.bytes).trim_end(), out.trim_end(), "{format}");
+    assert_eq!(events(&whole.bytes), events(&pieces.bytes), "{format}");
 });
+
+/// The fields of each event. One that is left out may leave the end of a torn CRLF, which is only
+/// another blank line.
+fn events(bytes: &[u8]) -> Vec<Vec<String>> {
+    let text = String::from_utf8_lossy(bytes).replace("\r\n", "\n").replace('\r', "\n");
+    let is_field = |line: &&str| !line.trim().is_empty() && !line.starts_with(':');
+    let fields = |event: &str| Vec::from_iter(event.lines().filter(is_field).map(String::from));
+    text.split("\n\n").map(fields).filter(|fields| !fields.is_empty()).collect()
+}
 
 /// The caller's SDK reads a translation as the reply that the provider gave.
 fn assert_translates(relayed: &Relayed) {

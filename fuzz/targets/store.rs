@@ -17,7 +17,7 @@ mutate_as_json!();
 fuzz_target!(|input: &[u8]| {
     let Ok(text) = str::from_utf8(input) else { return };
     if let Ok(calibration) = serde_json::from_str(text) {
-        return calibrates(calibration, pick(&models(input), input));
+        return calibrates(calibration, pick::<&str>(&models(input), input));
     }
     let well_known: Vec<_> =
         Host::ALL.iter().copied().filter(|&host| host != Host::OpenAiCompatible).collect();
@@ -46,7 +46,7 @@ fuzz_target!(|input: &[u8]| {
     for id in listed.iter().filter(is_plain).filter(|id| !id.is_empty()) {
         assert!(catalog.resolve(id, Some(host.as_str())).is_ok_and(|it| it.known), "{host}: {id}");
     }
-    let stored = [catalog.models(), catalog.calibrated()].concat();
+    let stored = [catalog.models(), &catalog.calibrated()].concat();
     for model in stored.iter().filter(|it| it.facts.counting.tokenizer_path.is_none()) {
         assert!(!model.id.as_str().contains(char::is_control), "{model:?}");
         check_soundly(&engine, &request, model.id.as_str());
