@@ -14,6 +14,9 @@ use crate::json::JsonMap;
 impl Job<'_> {
     /// Each of the request's tools, as `write` gives it.
     pub(crate) fn tools(&self, write: fn(&Self, &Tool) -> Result<JsonMap>) -> Result<Vec<JsonMap>> {
+        let is_nameless = |tool: &Tool| tool.kind == ToolKind::Function && tool.name.is_empty();
+        let has_nameless = !self.is_edit() && self.request.tools.iter().any(is_nameless);
+        self.refuse_if(has_nameless, "a function without a name")?;
         self.request.tools.iter().map(|tool| write(self, tool)).collect()
     }
 

@@ -110,6 +110,11 @@ fn what_a_format_cannot_carry_is_refused_by_name() {
         (json!({"messages": [], "web_search_options": {}}), Format::Gemini, "`web_search_options`"),
         (json!({"messages": [], "seed": 1}), Format::Anthropic, "the setting `seed`"),
         (json!({"messages": [], "n": 2}), Format::Ollama, "several choices"),
+        (
+            json!({"contents": [], "tools": [{"functionDeclarations": [{"description": "d"}]}]}),
+            Format::Anthropic,
+            "a function without a name",
+        ),
         (json!({"messages": [], "tool_choice": "required"}), Format::Ollama, "`tool_choice`"),
         (
             json!({"input": "p", "previous_response_id": "r"}),
