@@ -1,9 +1,10 @@
 //! Requests made of the real texts.
 
-use std::path::Path;
+use std::{fs, path::Path};
 
 use anyhow::Result;
 use serde_json::{Value, json};
+use walkdir::WalkDir;
 
 /// Hands out prose, code and JSON, never the same stretch twice until a text runs out.
 pub(crate) struct Corpus {
@@ -19,9 +20,23 @@ pub(crate) enum Kind {
 
 impl Corpus {
     pub(crate) fn read(data: &Path) -> Result<Self> {
-        let text =
-            |name| std::fs::read_to_string(data.join(format!("{name}.txt"))).map(|it| (it, 0));
+        let text = |name| fs::read_to_string(data.join(format!("{name}.txt"))).map(|it| (it, 0));
         Ok(Self { texts: [text("prose")?, text("code")?, text("JSON")?] })
+    }
+
+    /// The manual, the code and the JSON of Django's repository.
+    pub(crate) fn of_repository(folder: &Path) -> Result<Self> {
+        let text = |below, extension: &str| {
+            let mut text = String::new();
+            for entry in WalkDir::new(folder.join(below)).sort_by_file_name() {
+                let path = entry?.into_path();
+                if path.is_file() && path.extension().is_some_and(|it| it == extension) {
+                    text += &String::from_utf8_lossy(&fs::read(path)?);
+                }
+            }
+            anyhow::Ok((text, 0))
+        };
+        Ok(Self { texts: [text("docs", "txt")?, text("django", "py")?, text("tests", "json")?] })
     }
 
     pub(crate) fn take(&mut self, kind: Kind, bytes: usize) -> &str {

@@ -52,7 +52,12 @@ pub(crate) fn run(shell: &Shell, Args { filter, repeats, recordings }: Args) -> 
         &[&[GIGATOKEN, LITELLM, python::GENAI_PRICES], &LANGCHAIN[..], &PYTHON_TOKENIZERS].concat(),
     )?
     .join("python");
-    if "python".contains(filter.as_deref().unwrap_or_default()) {
+    let needs = |package: &str| {
+        [package, "interfaces"]
+            .iter()
+            .any(|row| row.contains(filter.as_deref().unwrap_or_default()))
+    };
+    if needs("python") {
         wheel::install_into(shell, &python, &wheel::build(shell, &wheel::Args::default())?)?;
     }
     let node = conda::program(shell, "node", conda::NODE)?;
@@ -64,7 +69,7 @@ pub(crate) fn run(shell: &Shell, Args { filter, repeats, recordings }: Args) -> 
         cmd!(shell, "cargo {cargo...} --data {data} --python {python} --willfit {willfit}");
     rows = rows.arg("--node").arg(node).arg("--repomix").arg(repomix);
     rows = rows.arg("--repository").arg(repository);
-    if "javascript".contains(filter.as_deref().unwrap_or_default()) {
+    if needs("javascript") {
         let project = crate::cache().join("javascript");
         shell.remove_path(&project)?;
         npm::install(shell, &project, &npm::build(shell)?, &JAVASCRIPT)?;

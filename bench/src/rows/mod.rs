@@ -9,6 +9,7 @@ mod explain;
 mod folder;
 mod gemma;
 mod growth;
+mod interfaces;
 mod javascript;
 mod limit;
 mod memory;
@@ -44,6 +45,7 @@ pub(crate) const ALL: &[(&str, Measure)] = &[
     ("growth", growth::measure),
     ("memory", memory::measure),
     ("python", python::measure),
+    ("interfaces", interfaces::measure),
 ];
 
 /// The real texts.
