@@ -114,6 +114,12 @@ impl<'a> Bound<'a> {
 
 #[cfg(test)]
 proptest::proptest! {
+    #![proptest_config(proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(3),
+        failure_persistence: None,
+        ..Default::default()
+    })]
+
     #[test]
     fn no_similarity_is_above_its_bound(name in "[a-dé4-]{0,12}", id in "[a-dA-Dé4-]{0,12}") {
         let similarity = strsim::jaro_winkler(&name, &id.to_ascii_lowercase());

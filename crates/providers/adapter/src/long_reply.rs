@@ -18,7 +18,7 @@ const WHOLE_ONLY: &[&str] = &["audio", "best_of", "echo", "logprobs", "modalitie
 pub(crate) fn needs_stream(model: &Model, request: &Request, timeout: Duration) -> bool {
     let patience = timeout.max(SHORTEST).as_secs_f64();
     let is_set =
-        |name: &&str| request.extra.get(*name).is_some_and(|it| !it.is_null() && it != false);
+        |name: &&str| request.extra.get(name).is_some_and(|it| !it.is_null() && it != false);
     request.max_tokens.is_some_and(|cap| cap as f64 / TOKENS_A_SECOND > patience)
         && model.facts.capabilities.get(Capability::Streaming) != Some(false)
         && request.choices.is_none_or(|choices| choices == 1)
