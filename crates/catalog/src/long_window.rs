@@ -15,8 +15,12 @@ const ON_REQUEST: &str = "claude-sonnet-4{,-0,-5,-20*,-5-20*}";
 /// The beta feature that is that request.
 const BETA: &str = "context-1m-2025-08-07";
 
-/// `name` without the suffix, if it has it.
+/// `name` without the suffix, if it has it. A client may add one to a name that has it already.
 pub(crate) fn strip(name: &str) -> Option<&str> {
+    std::iter::successors(strip_one(name), |rest| strip_one(rest)).last()
+}
+
+fn strip_one(name: &str) -> Option<&str> {
     let name = name.trim();
     let (stem, end) = name.split_at_checked(name.len().checked_sub(SUFFIX.len())?)?;
     end.eq_ignore_ascii_case(SUFFIX).then_some(stem)

@@ -107,6 +107,7 @@ fn the_makers_name_is_recognised_on_every_host() {
 #[test]
 fn the_long_window_suffix_means_that_model_and_is_not_sent() {
     assert_eq!(builtin("claude-sonnet-4-6[1m]"), builtin("claude-sonnet-4-6"));
+    assert_eq!(builtin("claude-sonnet-4-6[1m][1m]"), builtin("claude-sonnet-4-6"));
     assert_eq!(limits(&builtin("anthropic/claude-sonnet-4-6[1M]"))[0], 1_000_000);
     assert_eq!(limits(&builtin("claude-haiku-4-5[1m]"))[0], 200_000);
     assert_eq!(limits(&builtin("claude-opus-7[1m]")), [0; 3]);
